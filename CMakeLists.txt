@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(dxkiln VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Library.cmake)
+
+foreach(folder support dxil ir hlsl passes validate reflect execute driver)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
+    add_subdirectory(src/${folder})
+  endif()
+endforeach()
+add_subdirectory(tools/dxkiln)

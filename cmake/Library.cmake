@@ -1,0 +1,40 @@
+# One static library per folder of src/, and the precompiled headers that they share.
+
+function(dxkiln_precompiled_header name)
+  set(source ${PROJECT_BINARY_DIR}/precompiled_${name}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "")
+  add_library(precompiled_${name} OBJECT ${source})
+  list(TRANSFORM ARGN REPLACE "(.+)" "<\\1>")
+  target_precompile_headers(precompiled_${name} PRIVATE ${ARGN})
+endfunction()
+
+set(base_headers algorithm array bit cmath map memory optional string variant vector
+    llvm/ADT/ArrayRef.h llvm/ADT/BitVector.h llvm/ADT/DenseMap.h llvm/ADT/DenseSet.h llvm/ADT/STLExtras.h
+    llvm/ADT/SmallString.h llvm/ADT/StringExtras.h llvm/ADT/StringMap.h llvm/ADT/APFloat.h llvm/Support/Error.h
+    llvm/Support/FormatVariadic.h llvm/Support/MemoryBuffer.h llvm/Support/raw_ostream.h)
+set(ir_headers ${base_headers} llvm/IR/Dominators.h llvm/IR/IRBuilder.h llvm/IR/InstIterator.h
+    llvm/IR/IntrinsicInst.h llvm/IR/Module.h llvm/IR/PassManager.h llvm/IR/PatternMatch.h)
+dxkiln_precompiled_header(base ${base_headers})
+dxkiln_precompiled_header(ir ${ir_headers})
+dxkiln_precompiled_header(clang ${ir_headers} clang/Lex/Preprocessor.h)
+
+# dxkiln_library(<folder> PRECOMPILED base|ir|clang [USES <folder>...] [LINKS <library>...])
+# A source may include only its own folder and those in USES, so the stages run one way.
+function(dxkiln_library name)
+  cmake_parse_arguments(ARG "" "PRECOMPILED" "USES;LINKS" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} includes REGEX "^#include \"[a-z]+/")
+    foreach(include IN LISTS includes)
+      string(REGEX MATCH "\"([a-z]+)/" _ "${include}")
+      if(NOT CMAKE_MATCH_1 STREQUAL name AND NOT CMAKE_MATCH_1 IN_LIST ARG_USES)
+        message(SEND_ERROR "${source}: ${name} may not use ${CMAKE_MATCH_1}")
+      endif()
+    endforeach()
+  endforeach()
+  add_library(dxkiln_${name} STATIC ${sources})
+  set_target_properties(dxkiln_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  list(TRANSFORM ARG_USES PREPEND dxkiln_)
+  target_link_libraries(dxkiln_${name} PUBLIC ${ARG_USES} ${ARG_LINKS})
+  target_precompile_headers(dxkiln_${name} REUSE_FROM precompiled_${ARG_PRECOMPILED})
+endfunction()

@@ -1,0 +1,1 @@
+dxkiln_library(dxil PRECOMPILED base USES support LINKS LLVMBitstreamReader)

@@ -1,0 +1,16 @@
+// What every front end hands to the back end.
+#pragma once
+
+#include "dxil/interface.h"
+
+#include <llvm/IR/Module.h>
+
+namespace dxkiln::ir {
+
+/// Entry points of the classic stages are `void()` functions that use `loadInput`, `storeOutput` and their like.
+struct Shader {
+  std::unique_ptr<llvm::Module> module;
+  dxil::Interface interface;
+};
+
+} // namespace dxkiln::ir

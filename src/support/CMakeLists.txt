@@ -1,0 +1,1 @@
+dxkiln_library(support PRECOMPILED base LINKS LLVMSupport)

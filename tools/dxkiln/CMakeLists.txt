@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(dxkiln ${sources})
+set_target_properties(dxkiln PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(dxkiln PRIVATE dxkiln_support dxkiln_dxil)
+target_precompile_headers(dxkiln REUSE_FROM precompiled_ir)
