@@ -15,3 +15,8 @@ foreach(folder support dxil ir hlsl passes validate reflect execute driver)
   endif()
 endforeach()
 add_subdirectory(tools/dxkiln)
+
+option(DXKILN_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
+if(DXKILN_TESTS)
+  add_subdirectory(tests/unit)
+endif()

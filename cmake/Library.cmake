@@ -3,7 +3,7 @@
 function(dxkiln_precompiled_header name)
   set(source ${PROJECT_BINARY_DIR}/precompiled_${name}.cpp)
   file(CONFIGURE OUTPUT ${source} CONTENT "")
-  add_library(precompiled_${name} OBJECT ${source})
+  add_library(precompiled_${name} OBJECT EXCLUDE_FROM_ALL ${source})
   list(TRANSFORM ARGN REPLACE "(.+)" "<\\1>")
   target_precompile_headers(precompiled_${name} PRIVATE ${ARGN})
 endfunction()
@@ -17,6 +17,9 @@ set(ir_headers ${base_headers} llvm/IR/Dominators.h llvm/IR/IRBuilder.h llvm/IR/
 dxkiln_precompiled_header(base ${base_headers})
 dxkiln_precompiled_header(ir ${ir_headers})
 dxkiln_precompiled_header(clang ${ir_headers} clang/Lex/Preprocessor.h)
+
+# Every stage, for the programs to link.
+add_library(dxkiln_stages INTERFACE)
 
 # dxkiln_library(<folder> PRECOMPILED base|ir|clang [USES <folder>...] [LINKS <library>...])
 # A source may include only its own folder and those in USES, so the stages run one way.
@@ -37,4 +40,5 @@ function(dxkiln_library name)
   list(TRANSFORM ARG_USES PREPEND dxkiln_)
   target_link_libraries(dxkiln_${name} PUBLIC ${ARG_USES} ${ARG_LINKS})
   target_precompile_headers(dxkiln_${name} REUSE_FROM precompiled_${ARG_PRECOMPILED})
+  target_link_libraries(dxkiln_stages INTERFACE dxkiln_${name})
 endfunction()

@@ -6,9 +6,26 @@ find_package(LLVM 22.1 REQUIRED CONFIG)
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 include_directories(${PROJECT_SOURCE_DIR}/src)
 
+# LLVM's package names shared libraries that we never call, and Clang's asks for libLLVM.so. Loading those would take
+# longer than most compiles, so the archives are named here.
+find_library(DXKILN_ZLIB libz.a REQUIRED)
+find_library(DXKILN_ZSTD libzstd.a REQUIRED)
+set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "LLVMDemangle;${DXKILN_ZLIB};${DXKILN_ZSTD}")
+
+function(dxkiln_import_clang_library name)
+  add_library(${name} STATIC IMPORTED)
+  set_target_properties(${name} PROPERTIES
+    IMPORTED_LOCATION ${LLVM_LIBRARY_DIR}/${CMAKE_STATIC_LIBRARY_PREFIX}${name}${CMAKE_STATIC_LIBRARY_SUFFIX}
+    INTERFACE_LINK_LIBRARIES "${ARGN}")
+endfunction()
+dxkiln_import_clang_library(clangBasic LLVMSupport LLVMTargetParser LLVMFrontendOpenMP LLVMFrontendHLSL)
+dxkiln_import_clang_library(clangLex clangBasic)
+
+# Hidden symbols make position-independent code as quick as any, so the program and the shared library share objects.
+add_compile_options(-fPIC -fvisibility=hidden -fvisibility-inlines-hidden)
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -fno-exceptions -fno-rtti
                     -ffunction-sections -fdata-sections)
-add_link_options(-fuse-ld=lld -Wl,--gc-sections)
+add_link_options(-fuse-ld=lld -Wl,--gc-sections -Wl,--as-needed)
 
 find_program(CCACHE ccache)
 if(CCACHE)

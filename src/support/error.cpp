@@ -23,4 +23,15 @@ llvm::Error internalError(const llvm::Twine &cause) {
                                  "\nThis is a bug in dxkiln. Please report it with the input and the command line.");
 }
 
+void printError(llvm::Error error, llvm::StringRef file, llvm::raw_ostream &out) {
+  llvm::handleAllErrors(
+      std::move(error),
+      [&](InputError &input) {
+        if (input.place.file.empty())
+          input.place.file = file;
+        out << input.message() << '\n';
+      },
+      [&](const llvm::ErrorInfoBase &other) { out << file << ": error: " << other.message() << '\n'; });
+}
+
 } // namespace dxkiln

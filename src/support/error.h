@@ -33,4 +33,7 @@ llvm::Error inputError(const llvm::Twine &cause, SourcePlace place = {});
 /// A broken promise of our own. The message asks for a report.
 llvm::Error internalError(const llvm::Twine &cause);
 
+/// Prints each error on a line of its own. One that names no file is put down to `file`.
+void printError(llvm::Error error, llvm::StringRef file, llvm::raw_ostream &out);
+
 } // namespace dxkiln
