@@ -146,6 +146,11 @@ Module::Module() {
     add(Type{.kind = TypeKind::Float, .bits = bits});
 }
 
+llvm::StringRef Module::dataLayout() const {
+  return native16BitTypes ? "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
+                          : "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
+}
+
 TypeId Module::integerType(unsigned bits) { return intern(knownTypes_, Type{.kind = TypeKind::Integer, .bits = bits}); }
 
 TypeId Module::pointerType(TypeId pointee, unsigned addressSpace) {
@@ -244,6 +249,20 @@ TypeId Module::memberType(TypeId aggregate, uint64_t index) const {
 }
 
 TypeId Module::elementPointerType(llvm::ArrayRef<Value> pointerAndIndices) {
+  TypeId reached = indexedType(pointerAndIndices);
+  return reached ? pointerType(reached, (*this)[typeOf(pointerAndIndices.front())].addressSpace) : TypeId();
+}
+
+TypeId Module::nestedType(TypeId aggregate, llvm::ArrayRef<Value> literals) const {
+  for (Value literal : literals) {
+    if (!aggregate || literal.kind() != ValueKind::Literal || (*this)[aggregate].kind == TypeKind::Vector)
+      return {};
+    aggregate = memberType(aggregate, literal.index());
+  }
+  return aggregate;
+}
+
+TypeId Module::indexedType(llvm::ArrayRef<Value> pointerAndIndices) const {
   const Type &pointer = (*this)[typeOf(pointerAndIndices.front())];
   if (pointer.kind != TypeKind::Pointer)
     return {};
@@ -260,7 +279,7 @@ TypeId Module::elementPointerType(llvm::ArrayRef<Value> pointerAndIndices) {
     if (!reached)
       return {};
   }
-  return pointerType(reached, pointer.addressSpace);
+  return reached;
 }
 
 Value Module::scalar(TypeId type, uint64_t bits) {

@@ -9,6 +9,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Allocator.h>
 
+#include <string>
 #include <tuple>
 #include <vector>
 
@@ -20,6 +21,8 @@ public:
 
   /// Chooses between DXIL's two data layouts, and the shape of `CBufRet`. Set it before declaring operations.
   bool native16BitTypes = false;
+  std::string triple = "dxil-ms-dx";
+  llvm::StringRef dataLayout() const;
 
   template <typename Item> const Item &operator[](Id<Item> id) const { return table<Item>()[id.index]; }
   /// Types, constants and metadata that is not distinct are shared, and must not be changed.
@@ -53,6 +56,10 @@ public:
   TypeId memberType(TypeId aggregate, uint64_t index) const;
   /// The type of a `getelementptr` with these operands. False if they do not fit.
   TypeId elementPointerType(llvm::ArrayRef<Value> pointerAndIndices);
+  /// What that `getelementptr` points to.
+  TypeId indexedType(llvm::ArrayRef<Value> pointerAndIndices) const;
+  /// The part of an aggregate that the literals of an `extractvalue` name. False if there is none.
+  TypeId nestedType(TypeId aggregate, llvm::ArrayRef<Value> literals) const;
 
   // Constants. Equal constants are equal values.
 

@@ -1,0 +1,41 @@
+// The fields of LLVM 3.7's debug information nodes, for the reader, the writer and the printer.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <optional>
+
+namespace dxkiln::dxil {
+
+struct DebugNodeShape {
+  /// A letter of `DebugField` for each operand, in the order of the bitcode record.
+  llvm::StringRef fields;
+  llvm::StringRef name;
+  /// With a space between them. A `DIExpression` has none: it is a list of any number of numbers.
+  llvm::StringRef fieldNames;
+};
+
+enum class DebugField : char {
+  Unsigned = 'u',
+  Signed = 'i',
+  /// With the sign in the lowest bit.
+  Rotated = 'r',
+  Bool = 'b',
+  String = 's',
+  Node = 'n',
+  /// Never null, so that its record holds the node's number and not one more.
+  RequiredNode = 'N'
+};
+
+constexpr bool isReference(DebugField field) {
+  return field == DebugField::String || field == DebugField::Node || field == DebugField::RequiredNode;
+}
+
+/// By bitcode record code. Nothing for a record that is no debug node, or one that HLSL has no use for.
+std::optional<DebugNodeShape> debugNodeShape(unsigned code);
+
+inline DebugField debugField(const DebugNodeShape &shape, size_t position) {
+  return position < shape.fields.size() ? DebugField(shape.fields[position]) : DebugField::Unsigned;
+}
+
+} // namespace dxkiln::dxil
