@@ -3,16 +3,12 @@
 #pragma once
 
 #include "dxil/interface.h"
-#include "dxil/operations.h"
+#include "ir/dialect.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
 namespace dxkiln::ir {
-
-/// A handle is a pointer in this address space, so that LLVM moves it through phis, selects and memory like any
-/// scalar. It becomes `%dx.types.Handle` in `dxil::Module`.
-constexpr unsigned HandleAddressSpace = 7;
 
 /// Float instructions get the fast-math flags that cannot make poison, unless `strictMath` is set.
 class Builder : public llvm::IRBuilder<> {
@@ -21,14 +17,26 @@ public:
 
   llvm::PointerType *handleType() { return getPtrTy(HandleAddressSpace); }
 
-  /// `overload` is null for an operation that has none. `operands` leave out the opcode.
+  /// Whether float instructions from now on are precise.
+  void setStrictMath(bool strictMath);
+
+  /// `overload` is null for an operation that has none, and the struct for one that takes or returns a pointer to a
+  /// struct. `operands` leave out the opcode.
   llvm::Value *op(dxil::Opcode opcode, llvm::Type *overload, llvm::ArrayRef<llvm::Value *> operands = {});
+  /// The type of an operation's result or operand, such as `%dx.types.ResRet.f32`.
+  llvm::Type *operandType(dxil::OperandType type, llvm::Type *overload = nullptr);
 
   /// Shift counts are masked to the operand's width.
   llvm::Value *binary(llvm::Instruction::BinaryOps opcode, llvm::Value *left, llvm::Value *right);
+  /// The same for a shift whose count is known to be in range.
+  llvm::Value *unmaskedBinary(llvm::Instruction::BinaryOps opcode, llvm::Value *left, llvm::Value *right);
   llvm::Value *compare(llvm::CmpInst::Predicate predicate, llvm::Value *left, llvm::Value *right);
   llvm::Value *convert(llvm::Instruction::CastOps opcode, llvm::Value *value, llvm::Type *type);
   llvm::Value *select(llvm::Value *condition, llvm::Value *ifTrue, llvm::Value *ifFalse);
+  llvm::Value *negate(llvm::Value *value);
+  llvm::Value *invert(llvm::Value *value);
+  /// An integer at another width.
+  llvm::Value *resize(llvm::Value *value, llvm::Type *type, bool isSigned = false);
 
   /// Element `index`, counted from zero, of `Interface::resources[resource]`.
   llvm::Value *boundHandle(unsigned resource, llvm::Value *index);
@@ -42,8 +50,18 @@ public:
   /// True at run time, but opaque to every optimiser: a branch on it keeps a loop's exit block inside the loop.
   llvm::Value *opaqueTrue();
 
+  llvm::CallInst *marker(Marker marker, llvm::Type *result, llvm::ArrayRef<llvm::Value *> operands);
+
+  /// Whether `cbufferLoadLegacy` gives eight 16-bit values in a row, and not four of minimum precision.
+  /// Set it before the first such load.
+  bool native16BitTypes = false;
+
 private:
+  llvm::Function *declare(dxil::Opcode opcode, llvm::Type *overload, llvm::ArrayRef<llvm::Value *> operands);
+
   llvm::Module &module_;
+  bool strictMath_ = false;
+  llvm::DenseMap<std::pair<unsigned, llvm::Type *>, llvm::Function *> operations_, markers_;
 };
 
 } // namespace dxkiln::ir

@@ -11,6 +11,8 @@ namespace dxkiln::ir {
 struct Shader {
   std::unique_ptr<llvm::Module> module;
   dxil::Interface interface;
+  /// False promises the canonical form that docs/back-end.md describes, and skips the general lowerings.
+  bool needsLegalization = false;
 };
 
 } // namespace dxkiln::ir

@@ -1,0 +1,1 @@
+dxkiln_library(ir PRECOMPILED ir USES support dxil LINKS LLVMCore)
