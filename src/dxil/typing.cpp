@@ -162,4 +162,14 @@ bool isWellTyped(const Module &module, const Instruction &instruction, TypeId re
 
 bool isDataType(const Type &type) { return type.kind >= TypeKind::Integer && type.kind <= TypeKind::Struct; }
 
+Ordering failureOrdering(Ordering success) {
+  switch (success) {
+  case Ordering::Monotonic:
+  case Ordering::Release: return Ordering::Monotonic;
+  case Ordering::Acquire:
+  case Ordering::AcquireRelease: return Ordering::Acquire;
+  default: return Ordering::SeqCst;
+  }
+}
+
 } // namespace dxkiln::dxil

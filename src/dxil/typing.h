@@ -12,4 +12,7 @@ bool isWellTyped(const Module &module, const Instruction &instruction, TypeId re
 /// Whether an instruction or a variable can have this type.
 bool isDataType(const Type &type);
 
+/// What a `cmpxchg` has when it fails: the strongest ordering that its ordering on success allows.
+Ordering failureOrdering(Ordering success);
+
 } // namespace dxkiln::dxil
