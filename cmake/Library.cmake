@@ -14,9 +14,11 @@ set(base_headers algorithm array bit cmath map memory optional string variant ve
     llvm/Support/FormatVariadic.h llvm/Support/MemoryBuffer.h llvm/Support/raw_ostream.h)
 set(ir_headers ${base_headers} llvm/IR/Dominators.h llvm/IR/IRBuilder.h llvm/IR/InstIterator.h
     llvm/IR/IntrinsicInst.h llvm/IR/Module.h llvm/IR/PassManager.h llvm/IR/PatternMatch.h)
-dxkiln_precompiled_header(base ${base_headers})
-dxkiln_precompiled_header(ir ${ir_headers})
-dxkiln_precompiled_header(clang ${ir_headers} clang/Lex/Preprocessor.h)
+set(clang_headers ${ir_headers} clang/Lex/Preprocessor.h)
+set(test_headers ${ir_headers} random gtest/gtest.h)
+foreach(name base ir clang)
+  dxkiln_precompiled_header(${name} ${${name}_headers})
+endforeach()
 
 # Every stage, for the programs to link.
 add_library(dxkiln_stages INTERFACE)

@@ -2,7 +2,7 @@
 
 option(DXKILN_STATIC "Link the program fully statically, which halves its start-up time" OFF)
 
-find_package(LLVM 22.1 REQUIRED CONFIG)
+find_package(LLVM 22.1 REQUIRED CONFIG QUIET)
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 include_directories(${PROJECT_SOURCE_DIR}/src)
 

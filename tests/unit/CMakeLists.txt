@@ -1,5 +1,5 @@
 find_package(GTest REQUIRED)
-dxkiln_precompiled_header(test ${ir_headers} random gtest/gtest.h)
+dxkiln_precompiled_header(test ${test_headers})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${sources})

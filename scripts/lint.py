@@ -1,0 +1,154 @@
+"""`lint.py [--format] [FILE...]` checks the named files, or all of them, and ends with `N passed, N failed`.
+
+clang-tidy is the slow part. It reads LLVM's headers precompiled, and a source is checked again only when it or a header
+that it includes has changed. The record of clean sources lies in the user's cache folder, and holds no paths of the
+checkout, so all checkouts share it.
+"""
+
+import functools
+import hashlib
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dxkiln" / "lint"
+INCLUDE_FOLDERS = [Path("src"), Path("include")]
+FLAGS = ["-std=c++20", "-fno-exceptions", "-fno-rtti", "-isystem", "/usr/lib/llvm-22/include", '-DDXKILN_VERSION=""']
+SHELL_SCRIPTS = {Path("dev"), Path(".ci/run")}
+
+
+def run(*command: str | Path) -> bool:
+    """Prints the output only of a command that fails."""
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+    if result.returncode != 0:
+        print(re.sub(r"\d+ warnings? generated\.\n", "", result.stdout.decode(errors="replace")), end="", flush=True)
+    return result.returncode == 0
+
+
+def all_files() -> list[Path]:
+    listing = subprocess.check_output(["git", "ls-files", "-z", "-co", "--exclude-standard"], text=True)
+    return [Path(name) for name in listing.split("\0") if Path(name).is_file()]
+
+
+@functools.cache
+def direct_includes(source: Path) -> list[Path]:
+    names = re.findall(r'^\s*#\s*include ["<](.+)[">]', source.read_text(), re.MULTILINE)
+    candidates = (folder / name for name in names for folder in [source.parent, *INCLUDE_FOLDERS])
+    return [Path(os.path.normpath(path)) for path in candidates if path.is_file()]
+
+
+def with_includes(source: Path) -> list[Path]:
+    found = [source]
+    for path in found:
+        found += [header for header in direct_includes(path) if header not in found]
+    return found
+
+
+def digest(*parts: bytes) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:32]
+
+
+@functools.cache
+def tool_identity() -> bytes:
+    program = Path("/usr/bin/clang-tidy-22").stat()
+    return f"{program.st_size} {program.st_mtime} {FLAGS}".encode()
+
+
+def clean_mark(source: Path) -> Path:
+    contents = (bytes(path) + path.read_bytes() for path in [Path(".clang-tidy"), *with_includes(source)])
+    return CACHE / digest(tool_identity(), *contents)
+
+
+def header_set(source: Path) -> str:
+    """The smallest of the build's precompiled headers that serves the source."""
+    text = "".join(path.read_text() for path in with_includes(source))
+    needs = [("test", "<gtest/"), ("clang", "<clang/"), ("ir", "<llvm/IR/")]
+    return next((name for name, mark in needs if mark in text), "base")
+
+
+def headers_of(name: str) -> list[str]:
+    """Reads the list `<name>_headers` from the build's files."""
+    words = re.findall(rf"set\({name}_headers ([^)]*)\)", Path("cmake/Library.cmake").read_text())[0].split()
+    nested = (re.fullmatch(r"\$\{(\w+)_headers}", word) for word in words)
+    return [header for word, inner in zip(words, nested) for header in (headers_of(inner[1]) if inner else [word])]
+
+
+def precompile(name: str) -> Path:
+    text = "".join(f"#include <{header}>\n" for header in headers_of(name))
+    header = CACHE / f"{name}-{digest(tool_identity(), text.encode())}.h"
+    compiled = header.with_suffix(".pch")
+    # An update of any system header makes the precompiled one unusable.
+    check = ["clang++-22", *FLAGS, "-fsyntax-only", "-include-pch", str(compiled), "-xc++", os.devnull]
+    if subprocess.run(check, capture_output=True, check=False).returncode != 0:
+        header.write_text(text)
+        subprocess.run(["clang++-22", *FLAGS, "-xc++-header", "-fpch-instantiate-templates", "-Xclang",
+                        "-fno-pch-timestamp", header, "-o", compiled], check=True)
+    return compiled
+
+
+def tidy(source: Path, precompiled: dict[str, Path]) -> bool:
+    mark = clean_mark(source)
+    folders = [f"-I{ROOT / folder}" for folder in INCLUDE_FOLDERS]
+    flags: list[str | Path] = [*FLAGS, "-include-pch", precompiled[header_set(source)]]
+    clean = run("clang-tidy-22", "--quiet", source, "--", *folders, *(flags if source.suffix == ".cpp" else []))
+    if clean:
+        mark.touch()
+    return clean
+
+
+def sources_to_tidy(files: list[Path]) -> list[Path]:
+    """A header is checked as part of a source that includes it."""
+    sources = [path for path in files if path.suffix in (".cpp", ".c")]
+    everything = [path for path in all_files() if path.suffix == ".cpp"]
+    for header in (path for path in files if path.suffix == ".h"):
+        if not any(header in with_includes(source) for source in sources):
+            sources += [source for source in everything if header in with_includes(source)][:1]
+    return sources
+
+
+def lint_cpp(files: list[Path]) -> list[bool]:
+    if not files:
+        return []
+    CACHE.mkdir(parents=True, exist_ok=True)
+    formatted = run("clang-format-22", "--dry-run", "--Werror", *files)
+    sources = sources_to_tidy(files)
+    stale = [source for source in sources if not clean_mark(source).exists()]
+    print(f"clang-tidy: {len(stale)} of {len(sources)} sources have changed", flush=True)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        names = sorted({header_set(source) for source in stale})
+        precompiled = dict(zip(names, pool.map(precompile, names)))
+        results = list(pool.map(lambda source: tidy(source, precompiled), stale))
+    return [formatted, *results, *[True] * (len(sources) - len(stale))]
+
+
+def lint_python(files: list[Path]) -> list[bool]:
+    # lit's configurations all have one name, which mypy takes for a clash unless it sees them one at a time.
+    alone = [[path] for path in files if path.name == "lit.cfg.py"]
+    groups = [*alone, [path for path in files if [path] not in alone]]
+    mypy = ["mypy", "--strict", "--ignore-missing-imports", "--scripts-are-modules", f"--cache-dir={CACHE / 'mypy'}"]
+    checks = [run(*mypy, *group) for group in groups if group]
+    return [run("flake8", "--max-line-length=120", *files), *checks] if files else []
+
+
+def main() -> int:
+    named = [Path(name).resolve() for name in sys.argv[1:] if name != "--format"]
+    for path in named:
+        if not path.exists() or not path.is_relative_to(ROOT):
+            sys.exit(f"lint: {path} is not in this checkout")
+    os.chdir(ROOT)
+    files = [path for path in all_files() if not named or any((ROOT / path).is_relative_to(name) for name in named)]
+    cpp = [path for path in files if path.suffix in (".cpp", ".c", ".h") and not re.search("/[Ii]nputs/", str(path))]
+    if "--format" in sys.argv:
+        return int(bool(cpp) and not run("clang-format-22", "-i", *cpp))
+    results = lint_cpp(cpp) + lint_python([path for path in files if path.suffix == ".py"])
+    results += [run("shellcheck", path) for path in files if path in SHELL_SCRIPTS or path.suffix == ".sh"]
+    print(f"{results.count(True)} passed, {results.count(False)} failed")
+    return int(not all(results))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
