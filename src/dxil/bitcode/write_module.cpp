@@ -159,8 +159,9 @@ void BitcodeWriter::writeSymbols() {
   for (FunctionId id : module_.all<Function>()) {
     const Function &function = module_[id];
     bool hasBody = options_.functionBodies && !function.isDeclaration();
+    Linkage linkage = hasBody || function.isDeclaration() ? function.linkage : Linkage::External;
     addType(function.type);
-    record_.append({/*convention=*/0, !hasBody, uint64_t(hasBody ? function.linkage : Linkage::External),
+    record_.append({/*convention=*/0, !hasBody, uint64_t(linkage),
                     numbering_.attributeLists.numberPlusOne(function.attributes),
                     encoding::alignmentCode(function.alignment), /*section=*/0, /*visibility=*/0, /*collector=*/0,
                     function.unnamedAddress, /*prologue=*/0, /*dll=*/0, /*comdat=*/0, /*prefix=*/0, /*personality=*/0});
