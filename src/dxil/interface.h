@@ -49,6 +49,8 @@ struct DataType {
 
   /// As the source spells it, with namespaces and template arguments. Empty for an unnamed struct.
   std::string name;
+  /// Declared with `class`, which shows in the name that reflection reports.
+  bool isClass = false;
   std::vector<Field> fields;
   unsigned cbufferSize = 0;
 };
@@ -97,6 +99,15 @@ struct Resource {
   /// What the source leaves open, the back end chooses.
   std::optional<unsigned> space;
   std::optional<unsigned> firstRegister;
+  /// The name of its global in a library, where that is not `name`.
+  std::string symbol;
+  /// Set from the final code.
+  bool hasAtomic64Use = false;
+
+  const std::string &symbolName() const { return symbol.empty() ? name : symbol; }
+  /// A library's resource may stay without a register, which containers write as all ones.
+  unsigned lowerBound() const { return firstRegister.value_or(~0U); }
+  unsigned upperBound() const { return count == Unbounded ? Unbounded : lowerBound() + count - 1; }
 };
 
 /// Code addresses an element by its position in its signature.
@@ -116,8 +127,14 @@ struct SignatureElement {
   /// Set from the final code.
   uint8_t usageMask = 0;
   uint8_t dynamicIndexMask = 0;
+
+  unsigned rows() const { return indices.size(); }
+  bool hasRegister() const { return startRow >= 0 && startColumn >= 0; }
 };
 using Signature = std::vector<SignatureElement>;
+
+/// One more than the last register that the elements of `stream` take.
+unsigned registerCount(const Signature &signature, unsigned stream = 0);
 
 struct GeometryProperties {
   InputPrimitive input = InputPrimitive::Undefined;
@@ -144,6 +161,54 @@ struct MeshProperties {
   unsigned maxPrimitives = 0;
 };
 
+struct NodeId {
+  std::string name;
+  unsigned index = 0;
+};
+
+/// An input or output of a node of a work graph.
+struct NodePort {
+  enum Flags : uint32_t {
+    Input = 0x1,
+    Output = 0x2,
+    ReadWrite = 0x4,
+    EmptyRecord = 0x8,
+    NodeArray = 0x10,
+    ThreadRecord = 0x20,
+    GroupRecord = 0x40,
+    DispatchRecord = 0x60,
+    TrackInputSharing = 0x100,
+    GloballyCoherent = 0x200
+  };
+  uint32_t flags = 0;
+  unsigned recordSize = 0;
+  unsigned recordAlignment = 0;
+  /// The record's `SV_DispatchGrid` field, if it has any components.
+  unsigned gridOffset = 0;
+  ComponentType gridComponent = ComponentType::Invalid;
+  unsigned gridComponentCount = 0;
+  unsigned maxRecords = 0;
+
+  /// Outputs only. The array size is all ones where it has no bound.
+  NodeId target;
+  std::optional<unsigned> maxRecordsSharedWith;
+  unsigned arraySize = 0;
+  bool allowSparseNodes = false;
+};
+
+struct NodeProperties {
+  NodeLaunch launch = NodeLaunch::Broadcasting;
+  bool isProgramEntry = false;
+  NodeId id;
+  NodeId sharesInputOf;
+  std::optional<unsigned> localRootArgumentsTableIndex;
+  std::array<unsigned, 3> dispatchGrid = {0, 0, 0};
+  std::array<unsigned, 3> maxDispatchGrid = {0, 0, 0};
+  unsigned maxRecursionDepth = 0;
+  std::vector<NodePort> inputs;
+  std::vector<NodePort> outputs;
+};
+
 struct EntryPoint {
   /// The name in the source, and the symbol of its function, which a library may mangle.
   std::string name;
@@ -162,11 +227,33 @@ struct EntryPoint {
   GeometryProperties geometry;
   TessellationProperties tessellation;
   MeshProperties mesh;
+  NodeProperties node;
   /// Bytes of a ray's or mesh's payload or a callable shader's parameter, and of a hit's attributes.
   unsigned payloadSize = 0;
   unsigned attributeSize = 0;
   /// Serialised, as the RTS0 part holds it.
   std::vector<uint8_t> rootSignature;
+  /// Set from the final code: which inputs reach which outputs, as `dx.viewIdState` holds it.
+  std::vector<uint32_t> dependencies;
+};
+
+/// A part of a raytracing state object that a library declares.
+struct Subobject {
+  std::string name;
+  SubobjectKind kind = SubobjectKind::StateObjectConfig;
+  /// A configuration's numbers in the order of its initialiser, or a hit group's type (1 for procedural primitives).
+  std::array<uint32_t, 2> values = {0, 0};
+  /// A hit group's any-hit, closest-hit and intersection shaders, or an association's subobject and then its exports.
+  std::vector<std::string> names;
+  std::vector<uint8_t> rootSignature;
+};
+
+/// The access qualifiers of a `[raypayload]` struct.
+struct PayloadAccess {
+  /// The name of the struct type in the code, such as `struct.Payload`.
+  std::string typeName;
+  /// For each field, four bits each for the caller, closest-hit, miss and any-hit stages: 1 to read, 2 to write.
+  std::vector<uint32_t> fields;
 };
 
 struct Interface {
@@ -176,11 +263,24 @@ struct Interface {
   bool native16BitTypes = false;
   bool allResourcesBound = false;
   bool optimizationsDisabled = false;
+  bool resourcesMayAlias = false;
   DenormalMode denormals = DenormalMode::Any;
   /// One, unless this is a library.
   std::vector<EntryPoint> entryPoints;
   /// In order of declaration. A resource's ID in DXIL is its position among those of its class.
   std::vector<Resource> resources;
+  /// Libraries only.
+  std::optional<unsigned> autoBindingSpace;
+  std::vector<Subobject> subobjects;
+  std::vector<PayloadAccess> payloads;
+  /// Set from the final code: a bit for each `ShaderFlag`.
+  uint64_t flags = 0;
+
+  bool isLibrary() const { return stage == Stage::Library; }
+  /// The resources of one class, by ID.
+  std::vector<const Resource *> resourcesOf(ResourceClass resourceClass) const;
+  /// Version 0.0 stands for the latest.
+  bool validatorAtLeast(unsigned minor) const { return validator.major == 0 || validator >= Version{1, minor}; }
 };
 
 } // namespace dxkiln::dxil

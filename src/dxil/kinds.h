@@ -142,6 +142,43 @@ enum class TessellatorPartitioning : uint8_t { Undefined, Integer, Pow2, Fractio
 enum class TessellatorOutput : uint8_t { Undefined, Point, Line, TriangleClockwise, TriangleCounterclockwise };
 enum class MeshTopology : uint8_t { Undefined, Line, Triangle };
 enum class DenormalMode : uint8_t { Any, Preserve, FlushToZero };
+enum class NodeLaunch : uint8_t { Undefined, Broadcasting, Coalescing, Thread };
+
+enum class SubobjectKind : uint8_t {
+  StateObjectConfig,
+  GlobalRootSignature,
+  LocalRootSignature,
+  SubobjectToExportsAssociation = 8,
+  RaytracingShaderConfig,
+  RaytracingPipelineConfig,
+  HitGroup,
+  RaytracingPipelineConfig1
+};
+
+constexpr bool isTexture(ResourceKind kind) {
+  return kind >= ResourceKind::Texture1D && kind <= ResourceKind::TextureCubeArray;
+}
+constexpr bool isTyped(ResourceKind kind) { return isTexture(kind) || kind == ResourceKind::TypedBuffer; }
+constexpr bool isMultisampled(ResourceKind kind) {
+  return kind == ResourceKind::Texture2DMS || kind == ResourceKind::Texture2DMSArray;
+}
+constexpr bool isFeedback(ResourceKind kind) {
+  return kind == ResourceKind::FeedbackTexture2D || kind == ResourceKind::FeedbackTexture2DArray;
+}
+constexpr bool isRawOrStructured(ResourceKind kind) {
+  return kind == ResourceKind::RawBuffer || kind == ResourceKind::StructuredBuffer;
+}
+constexpr bool isRayStage(Stage stage) { return stage >= Stage::RayGeneration && stage <= Stage::Callable; }
+
+constexpr bool isFloat(ComponentType type) { return type >= ComponentType::F16 && type <= ComponentType::UNormF64; }
+
+/// The bits that a component takes in memory. A `bool` takes 32.
+constexpr unsigned bitWidth(ComponentType type) {
+  using enum ComponentType;
+  if (type == I16 || type == U16 || type == F16 || type == SNormF16 || type == UNormF16)
+    return 16;
+  return type == I64 || type == U64 || type == F64 || type == SNormF64 || type == UNormF64 ? 64 : 32;
+}
 
 constexpr unsigned GroupSharedAddressSpace = 3;
 

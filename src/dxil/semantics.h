@@ -5,6 +5,8 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include <optional>
+
 namespace dxkiln::dxil {
 
 /// Where a value enters or leaves a stage.
@@ -51,7 +53,20 @@ enum class SemanticUse : uint8_t {
 /// The kind of a semantic given without its index, in any letter case. `Invalid` for an unknown `SV_` name.
 SemanticKind semanticKind(llvm::StringRef name);
 
+/// The usual spelling of a system value, such as `SV_Position`. Empty for any other kind.
+llvm::StringRef semanticName(SemanticKind kind);
+
 SemanticUse semanticUse(SemanticKind kind, SignaturePoint point, Version shaderModel);
+
+/// The three signatures of an entry point.
+enum class SignatureKind : uint8_t { Input, Output, PatchConstant };
+
+/// Where the elements of a signature stand. Nothing if the stage has no such signature.
+std::optional<SignaturePoint> signaturePoint(Stage stage, SignatureKind kind);
+
+/// As `semanticUse`, for an element that is in the signature at `point`. That of a geometry shader's vertices also
+/// holds the primitive's ID.
+SemanticUse elementUse(SemanticKind kind, SignaturePoint point, Version shaderModel);
 
 /// Whether elements at this point carry an interpolation mode.
 bool isInterpolated(SignaturePoint point);

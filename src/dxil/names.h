@@ -1,0 +1,33 @@
+// The names of DXIL's enumerators, for messages and reports. A number that names nothing gives "invalid".
+#pragma once
+
+#include "dxil/kinds.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <optional>
+
+namespace dxkiln::dxil {
+
+/// As in `[shader("vertex")]`.
+llvm::StringRef nameOf(Stage stage);
+/// As in `vs_6_0`. The stages that only a library can hold give `lib`.
+llvm::StringRef profilePrefix(Stage stage);
+std::optional<Stage> stageOfProfilePrefix(llvm::StringRef prefix);
+
+/// Such as `u32` or `snorm_f16`.
+llvm::StringRef nameOf(ComponentType type);
+llvm::StringRef nameOf(ResourceClass resourceClass);
+llvm::StringRef nameOf(ResourceKind kind);
+llvm::StringRef nameOf(Interpolation interpolation);
+llvm::StringRef nameOf(InputPrimitive primitive);
+llvm::StringRef nameOf(PrimitiveTopology topology);
+llvm::StringRef nameOf(TessellatorDomain domain);
+llvm::StringRef nameOf(TessellatorPartitioning partitioning);
+llvm::StringRef nameOf(TessellatorOutput output);
+llvm::StringRef nameOf(MeshTopology topology);
+llvm::StringRef nameOf(DenormalMode mode);
+llvm::StringRef nameOf(NodeLaunch launch);
+llvm::StringRef nameOf(SubobjectKind kind);
+
+} // namespace dxkiln::dxil
