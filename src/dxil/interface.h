@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace dxkiln::dxil {
@@ -103,6 +104,8 @@ struct Resource {
   std::string symbol;
   /// Set from the final code.
   bool hasAtomic64Use = false;
+  /// Set from the final code, for each field of a `cbuffer` or `tbuffer` block.
+  std::vector<bool> usedMembers;
 
   const std::string &symbolName() const { return symbol.empty() ? name : symbol; }
   /// A library's resource may stay without a register, which containers write as all ones.
@@ -235,6 +238,11 @@ struct EntryPoint {
   std::vector<uint8_t> rootSignature;
   /// Set from the final code: which inputs reach which outputs, as `dx.viewIdState` holds it.
   std::vector<uint32_t> dependencies;
+
+  const Signature &signature(SignatureKind kind) const {
+    return kind == SignatureKind::Input ? inputs : kind == SignatureKind::Output ? outputs : patchConstants;
+  }
+  Signature &signature(SignatureKind kind) { return const_cast<Signature &>(std::as_const(*this).signature(kind)); }
 };
 
 /// A part of a raytracing state object that a library declares.
@@ -273,7 +281,7 @@ struct Interface {
   std::optional<unsigned> autoBindingSpace;
   std::vector<Subobject> subobjects;
   std::vector<PayloadAccess> payloads;
-  /// Set from the final code: a bit for each `ShaderFlag`.
+  /// Set from the final code: the shader flags, as metadata holds them.
   uint64_t flags = 0;
 
   bool isLibrary() const { return stage == Stage::Library; }

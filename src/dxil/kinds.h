@@ -127,6 +127,10 @@ enum class SemanticKind : uint8_t {
   Invalid
 };
 
+/// The three signatures of an entry point.
+enum class SignatureKind : uint8_t { Input, Output, PatchConstant };
+constexpr SignatureKind SignatureKinds[] = {SignatureKind::Input, SignatureKind::Output, SignatureKind::PatchConstant};
+
 enum class InputPrimitive : uint8_t {
   Undefined,
   Point,
@@ -180,6 +184,7 @@ constexpr unsigned bitWidth(ComponentType type) {
   return type == I64 || type == U64 || type == F64 || type == SNormF64 || type == UNormF64 ? 64 : 32;
 }
 
+constexpr unsigned MaxStreams = 4;
 constexpr unsigned GroupSharedAddressSpace = 3;
 
 } // namespace dxkiln::dxil

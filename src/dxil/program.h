@@ -43,6 +43,6 @@ llvm::Expected<Program> readProgram(llvm::ArrayRef<uint8_t> container);
 
 /// Adds the global that stands for `resource` in a library's code. It holds the resource's struct or, from shader
 /// model 6.6, a handle; or arrays of either.
-ValueId addResourceSymbol(Module &module, const Interface &interface, const Resource &resource);
+GlobalId addResourceSymbol(Module &module, const Interface &interface, const Resource &resource);
 
 } // namespace dxkiln::dxil

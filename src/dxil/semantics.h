@@ -58,9 +58,6 @@ llvm::StringRef semanticName(SemanticKind kind);
 
 SemanticUse semanticUse(SemanticKind kind, SignaturePoint point, Version shaderModel);
 
-/// The three signatures of an entry point.
-enum class SignatureKind : uint8_t { Input, Output, PatchConstant };
-
 /// Where the elements of a signature stand. Nothing if the stage has no such signature.
 std::optional<SignaturePoint> signaturePoint(Stage stage, SignatureKind kind);
 
