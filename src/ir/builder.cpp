@@ -176,6 +176,20 @@ Value *Builder::resize(Value *value, Type *type, bool isSigned) {
   return convert(CastInst::getCastOpcode(value, isSigned, type, isSigned), value, type);
 }
 
+Value *Builder::joinWords(Value *low, Value *high, Type *type) {
+  if (type->isDoubleTy())
+    return op(dxil::Opcode::MakeDouble, type, {low, high});
+  Value *upper = binary(Instruction::Shl, resize(high, type), getInt64(32));
+  return binary(Instruction::Or, upper, resize(low, type));
+}
+
+std::array<Value *, 2> Builder::splitWords(Value *value) {
+  if (!value->getType()->isDoubleTy())
+    return {resize(value, getInt32Ty()), resize(binary(Instruction::LShr, value, getInt64(32)), getInt32Ty())};
+  Value *words = op(dxil::Opcode::SplitDouble, value->getType(), value);
+  return {CreateExtractValue(words, 0), CreateExtractValue(words, 1)};
+}
+
 CallInst *Builder::marker(Marker marker, Type *result, ArrayRef<Value *> operands) {
   // A marker of one operand is overloaded on it.
   Type *overload = operands.size() == 1 ? operands[0]->getType() : result;

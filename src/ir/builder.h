@@ -37,6 +37,9 @@ public:
   llvm::Value *invert(llvm::Value *value);
   /// An integer at another width.
   llvm::Value *resize(llvm::Value *value, llvm::Type *type, bool isSigned = false);
+  /// A double or i64 from its low and high 32 bits, and back.
+  llvm::Value *joinWords(llvm::Value *low, llvm::Value *high, llvm::Type *type);
+  std::array<llvm::Value *, 2> splitWords(llvm::Value *value);
 
   /// Element `index`, counted from zero, of `Interface::resources[resource]`.
   llvm::Value *boundHandle(unsigned resource, llvm::Value *index);

@@ -1,0 +1,93 @@
+// The state that passes share, and how they refuse an input.
+#include "passes/common/compilation.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+
+namespace dxkiln::passes {
+using namespace llvm;
+
+Compilation::Compilation(ir::Shader &shader, const Options &options)
+    : module(*shader.module), interface(shader.interface), options(options), builder(module),
+      quotesInstructions_(shader.needsLegalization) {
+  builder.native16BitTypes = interface.native16BitTypes;
+}
+
+void Compilation::refuse(const Twine &cause) {
+  if (!refusal_)
+    refusal_.emplace(cause.str(), SourcePlace());
+}
+
+void Compilation::refuse(const Function &function, const Twine &cause) {
+  if (failed())
+    return;
+  refuse("in function '" + function.getName() + "': " + cause);
+  if (const DISubprogram *scope = function.getSubprogram())
+    refusal_->second = {scope->getFilename().str(), scope->getLine(), 1};
+}
+
+void Compilation::refuse(const Instruction &instruction, const Twine &cause) {
+  if (failed())
+    return;
+  const DILocation *location = instruction.getDebugLoc();
+  if (!quotesInstructions_)
+    refuse(cause);
+  else if (location)
+    refuse("in function '" + location->getScope()->getSubprogram()->getName() + "': " + cause);
+  else
+    refuse(*instruction.getFunction(), cause + "\n  " + spelling(instruction));
+  if (location)
+    refusal_->second = {location->getFilename().str(), location->getLine(), location->getColumn()};
+}
+
+Error Compilation::takeError() { return refusal_ ? inputError(refusal_->first, refusal_->second) : Error::success(); }
+
+ir::Builder &Compilation::before(Instruction &instruction) {
+  builder.SetInsertPoint(&instruction);
+  builder.setStrictMath(!ir::isFast(instruction));
+  return builder;
+}
+
+AllocaInst *Compilation::addVariable(Function &function, Type *type) {
+  return new AllocaInst(type, 0, nullptr, layout().getABITypeAlign(type), "", function.getEntryBlock().begin());
+}
+
+bool Compilation::isEntry(const Function &function) const {
+  return any_of(interface.entryPoints, [name = function.getName()](const dxil::EntryPoint &entry) {
+    return name == entry.function || name == entry.tessellation.patchConstantFunction;
+  });
+}
+
+SmallVector<Function *, 2> Compilation::definitions() const {
+  SmallVector<Function *, 2> functions;
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      functions.push_back(&function);
+  return functions;
+}
+
+SmallVector<CallInst *> Compilation::callsOf(ir::Marker marker) const {
+  SmallVector<CallInst *> calls;
+  for (Function &function : module)
+    if (!function.use_empty() && ir::markerOf(function.user_back()) == marker)
+      for (User *user : function.users())
+        calls.push_back(cast<CallInst>(user));
+  std::reverse(calls.begin(), calls.end());
+  return calls;
+}
+
+std::optional<dxil::ResourceProperties> Compilation::propertiesOf(const Value *handle) const {
+  auto word = [&](unsigned position) { return uint32_t(numberOf(cast<CallInst>(handle)->getArgOperand(position))); };
+  switch (ir::markerOf(handle)) {
+  case ir::Marker::BoundHandle: return interface.resources[word(0)].properties;
+  case ir::Marker::HeapHandle: return dxil::decodeProperties({word(0), word(1)});
+  default: return std::nullopt;
+  }
+}
+
+void replace(Instruction &instruction, Value *value) {
+  if (value)
+    instruction.replaceAllUsesWith(value);
+  instruction.eraseFromParent();
+}
+
+} // namespace dxkiln::passes

@@ -1,0 +1,41 @@
+// Finds the variable behind a pointer, the accesses of a variable, and the values in an initialiser.
+#pragma once
+
+#include <llvm/IR/Instructions.h>
+
+namespace dxkiln::passes {
+
+struct Address {
+  /// What is left of the pointer without its GEPs and casts.
+  llvm::Value *base = nullptr;
+  /// In bytes, if it is constant.
+  std::optional<int64_t> offset;
+
+  /// Whether `base` is a variable, which nothing but its own pointers can reach.
+  bool isVariable() const { return llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(base); }
+  /// Whether `base` is a variable of which each thread has its own.
+  bool isPrivate() const { return isVariable() && base->getType()->getPointerAddressSpace() == 0; }
+};
+
+Address addressOf(llvm::Value *pointer, const llvm::DataLayout &layout);
+llvm::Value *baseOf(llvm::Value *pointer);
+
+/// Of a load, store or atomic instruction. Null for any other.
+llvm::Value *accessedPointer(llvm::Instruction &instruction);
+llvm::Type *accessedType(const llvm::Instruction &instruction);
+
+/// The plain loads, stores and lifetime markers of a variable.
+struct Accesses {
+  llvm::SmallVector<llvm::LoadInst *, 8> loads;
+  llvm::SmallVector<llvm::StoreInst *, 8> stores;
+  llvm::SmallVector<llvm::Instruction *, 2> lifetimes;
+  /// Whether it has other uses too.
+  bool escapes = false;
+};
+
+Accesses accessesOf(llvm::Value &variable);
+
+/// Null unless a value of exactly `type` starts at `offset`.
+llvm::Constant *readConstant(llvm::Constant *whole, int64_t offset, llvm::Type *type, const llvm::DataLayout &layout);
+
+} // namespace dxkiln::passes

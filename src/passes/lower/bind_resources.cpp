@@ -1,0 +1,124 @@
+// Settles the interface's resources: only those in use stay, and each gets the register that DXC would give it.
+#include "passes/lower/lower.h"
+
+#include <map>
+
+namespace dxkiln::passes {
+using namespace llvm;
+using dxil::Resource;
+
+namespace {
+
+bool updatesCounter(const CallInst &handle) {
+  return any_of(handle.users(),
+                [](const User *user) { return ir::opcodeOf(user) == dxil::Opcode::BufferUpdateCounter; });
+}
+
+void dropUnused(Compilation &compilation) {
+  std::vector<Resource> &resources = compilation.interface.resources;
+  std::vector<SmallVector<CallInst *, 2>> handles(resources.size());
+  for (CallInst *handle : compilation.callsOf(ir::Marker::BoundHandle))
+    handles[numberOf(handle->getArgOperand(0))].push_back(handle);
+  std::vector<Resource> used;
+  for (auto [resource, calls] : zip_equal(resources, handles)) {
+    for (CallInst *handle : calls) {
+      handle->setArgOperand(0, compilation.builder.getInt32(used.size()));
+      resource.properties.hasCounter |= updatesCounter(*handle);
+      auto *index = dyn_cast<ConstantInt>(handle->getArgOperand(1));
+      if (index && index->getZExtValue() >= resource.count)
+        compilation.refuse(*handle, "index " + Twine(index->getSExtValue()) + " is outside the resource array '" +
+                                        resource.name + "'");
+    }
+    if (!calls.empty())
+      used.push_back(std::move(resource));
+  }
+  resources = std::move(used);
+}
+
+void findHeapCounters(Compilation &compilation) {
+  for (CallInst *handle : compilation.callsOf(ir::Marker::HeapHandle)) {
+    if (!updatesCounter(*handle))
+      continue;
+    dxil::ResourceProperties properties = *compilation.propertiesOf(handle);
+    properties.hasCounter = true;
+    handle->setArgOperand(0, compilation.builder.getInt32(dxil::encodeProperties(properties)[0]));
+  }
+}
+
+/// The registers of one class in one space.
+class RegisterSpace {
+public:
+  /// Returns the resource that is in the way, if any.
+  const Resource *take(const Resource &resource) {
+    uint64_t first = *resource.firstRegister;
+    auto next = taken_.lower_bound(first);
+    if (next != taken_.end() && next->first < endOf(resource))
+      return next->second;
+    if (next != taken_.begin() && endOf(*std::prev(next)->second) > first)
+      return std::prev(next)->second;
+    taken_.emplace(first, &resource);
+    return nullptr;
+  }
+
+  /// The lowest gap that is large enough.
+  std::optional<unsigned> find(unsigned count) {
+    for (auto next = taken_.find(firstFree_); next != taken_.end() && next->first == firstFree_; ++next)
+      firstFree_ = endOf(*next->second);
+    uint64_t first = firstFree_;
+    for (auto [start, resource] : make_range(taken_.lower_bound(first), taken_.end())) {
+      if (count != Resource::Unbounded && start - first >= count)
+        break;
+      first = endOf(*resource);
+    }
+    return first + (count == Resource::Unbounded ? 1 : count) <= Limit ? std::optional(unsigned(first)) : std::nullopt;
+  }
+
+private:
+  static constexpr uint64_t Limit = uint64_t(1) << 32;
+
+  static uint64_t endOf(const Resource &resource) {
+    return resource.count == Resource::Unbounded ? Limit : uint64_t(*resource.firstRegister) + resource.count;
+  }
+
+  std::map<uint64_t, const Resource *> taken_;
+  uint64_t firstFree_ = 0;
+};
+
+void assignRegisters(Compilation &compilation) {
+  std::optional<unsigned> openSpace = compilation.options.autoBindingSpace;
+  std::map<std::pair<dxil::ResourceClass, unsigned>, RegisterSpace> spaces;
+  auto spaceOf = [&](const Resource &resource) -> RegisterSpace & {
+    return spaces[{resource.properties.resourceClass, *resource.space}];
+  };
+  for (Resource &resource : compilation.interface.resources)
+    if (resource.firstRegister)
+      resource.space = resource.space.value_or(0);
+  // A library's registers are for its linker to choose and check.
+  if (compilation.isLibrary() && !openSpace)
+    return;
+  for (Resource &resource : compilation.interface.resources)
+    if (const Resource *other = resource.firstRegister ? spaceOf(resource).take(resource) : nullptr)
+      return compilation.refuse("resource '" + resource.name + "' at register " + Twine(*resource.firstRegister) +
+                                " overlaps '" + other->name + "' at register " + Twine(*other->firstRegister) +
+                                " in space " + Twine(*resource.space));
+  for (Resource &resource : compilation.interface.resources) {
+    if (resource.firstRegister)
+      continue;
+    resource.space = resource.space.value_or(openSpace.value_or(0));
+    resource.firstRegister = spaceOf(resource).find(resource.count);
+    if (!resource.firstRegister)
+      return compilation.refuse("no registers are left for resource '" + resource.name + "' in space " +
+                                Twine(*resource.space));
+    spaceOf(resource).take(resource);
+  }
+}
+
+} // namespace
+
+void bindResources(Compilation &compilation) {
+  dropUnused(compilation);
+  findHeapCounters(compilation);
+  assignRegisters(compilation);
+}
+
+} // namespace dxkiln::passes

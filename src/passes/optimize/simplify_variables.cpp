@@ -1,0 +1,106 @@
+// Simplifies the variables that stay in memory, by looking at all their accesses at once.
+#include "ir/fold.h"
+#include "passes/common/memory.h"
+#include "passes/optimize/optimize.h"
+
+namespace dxkiln::passes {
+using namespace llvm;
+
+namespace {
+
+/// A larger array with few stores would cost more as a table than it saves.
+constexpr uint64_t MaxTableLength = 1 << 16;
+
+/// The contents of an array whose every element is only ever given one number. Null for any other.
+Constant *constantContents(Type *type, const Accesses &accesses, const DataLayout &layout) {
+  auto *array = dyn_cast<ArrayType>(type);
+  if (!array || array->getNumElements() > MaxTableLength ||
+      !all_of(accesses.stores, [](StoreInst *store) { return ir::isNumber(store->getValueOperand()); }))
+    return nullptr;
+  Type *element = array->getElementType();
+  if (ir::scalarKind(element) == dxil::OperandType::Void)
+    return nullptr;
+  uint64_t stride = layout.getTypeAllocSize(element);
+  SmallVector<Constant *> elements(array->getNumElements());
+  for (StoreInst *store : accesses.stores) {
+    auto *value = cast<Constant>(store->getValueOperand());
+    std::optional<uint64_t> offset = addressOf(store->getPointerOperand(), layout).offset;
+    if (!offset || value->getType() != element || *offset % stride || *offset / stride >= elements.size())
+      return nullptr;
+    Constant *earlier = std::exchange(elements[*offset / stride], value);
+    if (earlier && earlier != value)
+      return nullptr;
+  }
+  llvm::replace(elements, static_cast<Constant *>(nullptr), Constant::getNullValue(element));
+  return ConstantArray::get(array, elements);
+}
+
+void eraseWrites(const Accesses &accesses) {
+  for (Instruction *write : concat<Instruction *const>(accesses.stores, accesses.lifetimes))
+    write->eraseFromParent();
+}
+
+GlobalVariable *constantTable(Module &module, Constant *contents) {
+  for (GlobalVariable &table : module.globals())
+    if (table.isConstant() && table.hasLocalLinkage() && table.getInitializer() == contents &&
+        table.getAddressSpace() == 0)
+      return &table;
+  return new GlobalVariable(module, contents->getType(), true, GlobalValue::InternalLinkage, contents, "table");
+}
+
+bool simplifyLocal(Compilation &compilation, AllocaInst &variable) {
+  Accesses accesses = accessesOf(variable);
+  if (accesses.escapes || accesses.loads.empty() || variable.isArrayAllocation() || variable.getAddressSpace() != 0)
+    return false;
+  Constant *contents = constantContents(variable.getAllocatedType(), accesses, compilation.layout());
+  if (!contents)
+    return false;
+  eraseWrites(accesses);
+  replace(variable, constantTable(compilation.module, contents));
+  return true;
+}
+
+bool simplifyGlobal(Compilation &compilation, GlobalVariable &global) {
+  bool isShared = global.getAddressSpace() == dxil::GroupSharedAddressSpace;
+  if (global.isConstant() || !(global.hasLocalLinkage() || (isShared && !compilation.isLibrary())))
+    return false;
+  Accesses accesses = accessesOf(global);
+  if (accesses.escapes)
+    return false;
+  if (accesses.loads.empty()) {
+    eraseWrites(accesses);
+    return !accesses.stores.empty();
+  }
+  if (isShared)
+    return false;
+  if (!accesses.stores.empty()) {
+    Constant *contents = isa<UndefValue>(global.getInitializer())
+                             ? constantContents(global.getValueType(), accesses, compilation.layout())
+                             : nullptr;
+    if (!contents)
+      return false;
+    eraseWrites(accesses);
+    global.setInitializer(contents);
+  }
+  global.setConstant(true);
+  return true;
+}
+
+} // namespace
+
+bool simplifyVariables(Compilation &compilation, Function &function) {
+  bool changed = false;
+  SmallVector<AllocaInst *> locals;
+  for (Instruction &instruction : function.getEntryBlock())
+    if (auto *variable = dyn_cast<AllocaInst>(&instruction))
+      locals.push_back(variable);
+  for (AllocaInst *variable : locals)
+    changed |= simplifyLocal(compilation, *variable);
+  // Looking at every global for every helper function would take quadratic time.
+  if (compilation.isEntry(function) || &function == &compilation.module.getFunctionList().front())
+    for (GlobalVariable &global : compilation.module.globals())
+      changed |= simplifyGlobal(compilation, global);
+  return changed;
+}
+
+} // namespace dxkiln::passes
