@@ -17,6 +17,9 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
+constexpr llvm::StringLiteral TemporaryPrefix = ".dxkiln-";
+constexpr llvm::StringLiteral TemporarySuffix = ".tmp";
+
 /// An output that waits under a temporary name.
 struct StagedFile {
   llvm::StringRef path;
@@ -48,8 +51,8 @@ std::error_code writeInPlace(const OutputFile &file) {
 std::error_code createTemporary(StagedFile &staged, int &descriptor) {
   for (unsigned attempt = 0;; ++attempt) {
     staged.temporary = llvm::sys::path::parent_path(staged.destination);
-    llvm::sys::path::append(staged.temporary, ".dxkiln-" + llvm::Twine(llvm::sys::Process::getProcessId()) + "-" +
-                                                  llvm::Twine(attempt) + ".tmp");
+    llvm::sys::path::append(staged.temporary, TemporaryPrefix + llvm::Twine(llvm::sys::Process::getProcessId()) + "-" +
+                                                  llvm::Twine(attempt) + TemporarySuffix);
     const std::error_code code = fs::openFileForWrite(staged.temporary, descriptor, fs::CD_CreateNew);
     if (code)
       staged.temporary.clear();
@@ -111,6 +114,15 @@ llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files) {
     staged.temporary.clear();
   }
   return llvm::Error::success();
+}
+
+bool isDevice(llvm::StringRef path) {
+  bool isOther = false;
+  return !fs::is_other(path, isOther) && isOther;
+}
+
+bool isTemporaryOutput(llvm::StringRef fileName) {
+  return fileName.starts_with(TemporaryPrefix) && fileName.ends_with(TemporarySuffix);
 }
 
 } // namespace dxkiln

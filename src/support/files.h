@@ -22,4 +22,10 @@ struct OutputFile {
 /// As `writeFile`, and no file is replaced until all have been written.
 llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files);
 
+/// Whether `path` is a device or a pipe, such as `/dev/null`, which any number of outputs may share.
+bool isDevice(llvm::StringRef path);
+
+/// Whether a file has the kind of name that outputs have while they are written.
+bool isTemporaryOutput(llvm::StringRef fileName);
+
 } // namespace dxkiln

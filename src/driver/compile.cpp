@@ -1,0 +1,231 @@
+// The pipeline from an input to a container: front end or IR reader, back end, metadata, validator, parts.
+#include "driver/compile.h"
+
+#include "driver/batch/archive.h"
+#include "driver/batch/cache.h"
+#include "driver/container_edits.h"
+#include "dxil/container/container.h"
+#include "dxil/root_signature/root_signature.h"
+#include "support/error.h"
+#include "support/source_files.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/Support/BuryPointer.h>
+
+namespace dxkiln::driver {
+namespace {
+
+/// Stands for errors that the front end has printed itself.
+class ReportedError : public llvm::ErrorInfo<ReportedError> {
+public:
+  static inline char ID;
+  void log(llvm::raw_ostream &) const override {}
+  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
+};
+
+bool isHlsl(const Options &options, llvm::MemoryBufferRef input) {
+  const llvm::StringRef bytes = input.getBuffer();
+  return !hasIrExtension(options.frontEnd.sourcePath) && !dxil::isContainer(llvm::arrayRefFromStringRef(bytes)) &&
+         !bytes.starts_with("BC\xc0\xde");
+}
+
+bool lacksPlace(llvm::Error &error) {
+  bool lacks = false;
+  error = llvm::handleErrors(std::move(error), [&](std::unique_ptr<InputError> input) {
+    lacks |= input->place.line == 0;
+    return llvm::Error(std::move(input));
+  });
+  return lacks;
+}
+
+class Compilation {
+public:
+  Compilation(const Options &options, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files, Cache *cache,
+              Result &result)
+      : options_(options), frontEnd_(options.frontEnd),
+        files_(llvm::makeIntrusiveRefCnt<SourceFiles>(std::move(files))), cache_(cache), result_(result),
+        diagnostics_(result.diagnostics) {
+    frontEnd_.colorDiagnostics = options.color.value_or(false);
+    diagnostics_.enable_colors(frontEnd_.colorDiagnostics);
+  }
+
+  void run() {
+    llvm::Error error = act();
+    result_.succeeded = !error;
+    result_.dependencies = files_->pathsRead();
+    if (options_.listIncludes)
+      for (const std::string &path : llvm::drop_begin(result_.dependencies, !result_.dependencies.empty()))
+        diagnostics_ << "; Opening file [" << path << "]\n";
+    printDiagnostic(llvm::handleErrors(std::move(error), [](const ReportedError &) {}), options_, diagnostics_);
+    if (options_.skipTeardown)
+      files_.resetWithoutRelease();
+  }
+
+private:
+  llvm::Error act() {
+    if (llvm::Error error = files_->read(frontEnd_.sourcePath).moveInto(input_))
+      return error;
+    switch (options_.action) {
+    case Action::Preprocess:
+    case Action::ListDependencies: return preprocess();
+    case Action::CompileRootSignature: return compileRootSignature();
+    case Action::EditContainer:
+      return editContainer(llvm::arrayRefFromStringRef(input_.getBuffer()), options_, *files_, result_);
+    case Action::Compile: return compileShader();
+    }
+    llvm_unreachable("every action is handled");
+  }
+
+  llvm::Error preprocess() {
+    llvm::raw_string_ostream out(result_.preprocessed);
+    if (!isHlsl(options_, input_))
+      return options_.action == Action::Preprocess ? inputError("only HLSL can be preprocessed")
+                                                   : llvm::Error::success();
+    if (!hlsl::preprocess(frontEnd_, files_, out, diagnostics_))
+      return llvm::make_error<ReportedError>();
+    return llvm::Error::success();
+  }
+
+  llvm::Error compileRootSignature() { return inputError("the rootsig profiles are not built yet"); }
+
+  llvm::Error compileShader() {
+    llvm::Expected<Bytes> container = build(diagnostics_);
+    if (container)
+      return finishContainer(std::move(*container), options_, *files_, result_);
+    llvm::Error error = container.takeError();
+    if (!isHlsl(options_, input_) || !lacksPlace(error))
+      return error;
+    // Tracking places costs time, so only a compile that has failed pays for it.
+    frontEnd_.trackLocations = true;
+    llvm::raw_null_ostream repeatedWarnings;
+    llvm::Error located = build(repeatedWarnings).takeError();
+    if (located && !located.isA<ReportedError>())
+      std::swap(error, located);
+    llvm::consumeError(std::move(located));
+    return error;
+  }
+
+  llvm::Expected<ir::Shader> readShader(llvm::LLVMContext &context, llvm::raw_ostream &diagnostics) {
+    if (isHlsl(options_, input_)) {
+      if (std::optional<ir::Shader> shader = hlsl::compile(frontEnd_, files_, context, diagnostics))
+        return std::move(*shader);
+      return llvm::make_error<ReportedError>();
+    }
+    passes::ReadOptions reading = {.validator = options_.validator,
+                                   .entryPoint = options_.entryPoint,
+                                   .native16BitTypes = frontEnd_.native16BitTypes};
+    if (!options_.profile.empty()) {
+      reading.stage = frontEnd_.stage;
+      reading.shaderModel = frontEnd_.shaderModel;
+    }
+    return passes::readShader(input_, reading, context);
+  }
+
+  /// The options that change only what the shader declares.
+  llvm::Error adjust(dxil::Interface &interface) {
+    interface.validator = options_.validator.value_or(interface.validator);
+    interface.denormals = options_.denormals.value_or(interface.denormals);
+    interface.allResourcesBound |= options_.allResourcesBound;
+    interface.resourcesMayAlias |= options_.resourcesMayAlias;
+    interface.optimizationsDisabled = options_.disableOptimizations;
+    if (options_.rootSignatureFile.empty())
+      return llvm::Error::success();
+    llvm::Expected<llvm::ArrayRef<uint8_t>> signature = readRootSignatureFile(options_.rootSignatureFile, *files_);
+    if (!signature)
+      return signature.takeError();
+    if (interface.stage == dxil::Stage::Library)
+      return inputError("a library cannot be given a root signature");
+    for (dxil::EntryPoint &entry : interface.entryPoints)
+      entry.rootSignature = signature->vec();
+    return llvm::Error::success();
+  }
+
+  static llvm::Error validate(const dxil::Program &program) {
+    const dxil::Interface &interface = program.interface;
+    if (interface.stage == dxil::Stage::Library || interface.entryPoints.front().rootSignature.empty())
+      return llvm::Error::success();
+    return dxil::checkRootSignature(interface.entryPoints.front().rootSignature, interface.stage, interface.resources);
+  }
+
+  bool needsNoReflection() const { return options_.stripReflection && options_.outputs.reflection.empty(); }
+
+  llvm::Expected<Bytes> runBackEnd(ir::Shader shader, llvm::raw_ostream &diagnostics) const {
+    passes::Options backEnd = options_.backEnd;
+    backEnd.printAfterAll = options_.printAfterAll ? &diagnostics : nullptr;
+    llvm::Expected<dxil::Program> program = passes::lower(std::move(shader), backEnd);
+    if (!program)
+      return program.takeError();
+    if (llvm::Error error = dxil::finalize(*program, options_.finalize))
+      return error;
+    if (llvm::Error error = options_.validate ? validate(*program) : llvm::Error::success())
+      return error;
+    return dxil::writeContainer(*program, {.stripReflection = needsNoReflection(), .sign = false});
+  }
+
+  /// Everything that `runBackEnd` reads.
+  std::string backEndKey(const ir::Shader &shader) const {
+    std::string key = archived(std::string("code"), options_.backEnd, options_.finalize, options_.validate,
+                               needsNoReflection(), shader.interface);
+    llvm::raw_string_ostream(key) << *shader.module;
+    return key;
+  }
+
+  llvm::Expected<Bytes> runBackEndUnlessCached(ir::Shader shader, llvm::raw_ostream &diagnostics) {
+    const std::string key = backEndKey(shader);
+    if (const std::optional<std::string> known = cache_->load(key)) {
+      result_.reusedBackEnd = true;
+      return Bytes(known->begin(), known->end());
+    }
+    llvm::Expected<Bytes> container = runBackEnd(std::move(shader), diagnostics);
+    if (container)
+      cache_->store(key, llvm::toStringRef(*container));
+    return container;
+  }
+
+  /// The container is not signed yet.
+  llvm::Expected<Bytes> build(llvm::raw_ostream &diagnostics) {
+    auto context = std::make_unique<llvm::LLVMContext>();
+    const llvm::scope_exit keepContext([&] {
+      if (options_.skipTeardown)
+        llvm::BuryPointer(std::move(context));
+    });
+    llvm::Expected<ir::Shader> shader = readShader(*context, diagnostics);
+    if (!shader)
+      return shader.takeError();
+    if (llvm::Error error = adjust(shader->interface))
+      return error;
+    if (cache_ && !options_.printAfterAll)
+      return runBackEndUnlessCached(std::move(*shader), diagnostics);
+    return runBackEnd(std::move(*shader), diagnostics);
+  }
+
+  const Options &options_;
+  hlsl::Options frontEnd_;
+  llvm::IntrusiveRefCntPtr<SourceFiles> files_;
+  llvm::MemoryBufferRef input_;
+  Cache *cache_;
+  Result &result_;
+  llvm::raw_string_ostream diagnostics_;
+};
+
+} // namespace
+
+Result compile(const Options &options, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files, Cache *cache) {
+  Result result;
+  Compilation(options, std::move(files), cache, result).run();
+  return result;
+}
+
+void printDiagnostic(llvm::Error error, const Options &options, llvm::raw_ostream &out) {
+  error = llvm::handleErrors(std::move(error), [&](std::unique_ptr<InputError> input) {
+    SourcePlace &place = input->place;
+    if (options.frontEnd.msvcDiagnostics && place.line != 0)
+      place = {(place.file + "(" + llvm::Twine(place.line) + "," + llvm::Twine(place.column) + ")").str()};
+    return llvm::Error(std::move(input));
+  });
+  printError(std::move(error), options.frontEnd.sourcePath, out);
+}
+
+} // namespace dxkiln::driver

@@ -1,0 +1,236 @@
+// Matches arguments against the option table, and checks that the options agree with each other.
+#include "driver/option_table.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+namespace dxkiln::driver {
+namespace {
+
+using llvm::createStringError;
+using Kind = OptionRow::Kind;
+
+const OptionRow &resolveAlias(const OptionRow &row) {
+  if (row.kind != Kind::Alias)
+    return row;
+  return *llvm::find_if(optionTable(), [&](const OptionRow &other) { return other.spelling == row.text; });
+}
+
+struct Match {
+  const OptionRow *row = nullptr;
+  /// What follows the spelling in the same argument.
+  llvm::StringRef rest;
+};
+
+/// The longest spelling that starts `word` and can take the rest of it.
+Match matchOption(llvm::StringRef word) {
+  Match best;
+  for (const OptionRow &row : optionTable()) {
+    llvm::StringRef spelling = row.spelling;
+    const bool isPrefix = spelling.consume_back("*");
+    if (row.kind == Kind::Group || !word.starts_with(spelling))
+      continue;
+    const Match match = {&resolveAlias(row), word.drop_front(spelling.size())};
+    const bool takesRest = isPrefix || match.row->kind == Kind::Value ||
+                           (match.rest.starts_with(" ") && (row.ignoredValues > 0 || row.kind == Kind::Refused));
+    if ((match.rest.empty() || takesRest) && (!best.row || match.rest.size() < best.rest.size()))
+      best = match;
+  }
+  return best;
+}
+
+llvm::Error unknownOption(llvm::StringRef argument, llvm::StringRef word) {
+  word = word.take_until([](char letter) { return letter == ' ' || letter == '='; });
+  llvm::StringRef nearest;
+  unsigned nearestDistance = word.size() / 4 + 1;
+  for (const OptionRow &row : optionTable()) {
+    const llvm::StringRef spelling = row.spelling.rtrim("*=");
+    const unsigned distance = spelling.edit_distance_insensitive(word, true, nearestDistance);
+    if (row.kind != Kind::Group && distance < nearestDistance)
+      std::tie(nearest, nearestDistance) = std::pair(row.spelling.rtrim('*'), distance);
+  }
+  const std::string advice = nearest.empty() ? "see --help" : "did you mean '-" + nearest.str() + "'?";
+  return createStringError("unknown option '" + argument + "'; " + advice);
+}
+
+class Parser {
+public:
+  Parser(llvm::ArrayRef<llvm::StringRef> arguments, llvm::vfs::FileSystem &files) : rest_(arguments), files_(files) {}
+
+  llvm::Expected<Options> parse() {
+    while (!rest_.empty())
+      if (llvm::Error error = parseArgument(rest_.consume_front()))
+        return error;
+    if (options_.onlyAsksForText())
+      return std::move(options_);
+    applyDefaults();
+    if (llvm::Error error = checkCombinations())
+      return error;
+    if (llvm::Error error = checkTarget())
+      return error;
+    return std::move(options_);
+  }
+
+private:
+  llvm::Error parseArgument(llvm::StringRef argument) {
+    if (argument == "--") {
+      while (!rest_.empty())
+        if (llvm::Error error = setInput(rest_.consume_front()))
+          return error;
+      return llvm::Error::success();
+    }
+    llvm::StringRef word = argument;
+    const bool slashed = word.consume_front("/");
+    if (!slashed && (word == "-" || !(word.consume_front("--") || word.consume_front("-"))))
+      return setInput(argument);
+    const Match match = matchOption(word);
+    if (slashed && isPath(argument, match))
+      return setInput(argument);
+    if (!match.row)
+      return unknownOption(argument, word);
+    return apply(match, argument.drop_back(match.row->kind == Kind::Value ? match.rest.size() : 0));
+  }
+
+  /// Outside Windows an absolute path starts as an option does.
+  bool isPath(llvm::StringRef argument, const Match &match) const {
+    if (!match.row)
+      return argument.drop_front().find_first_of("/.") != llvm::StringRef::npos || files_.exists(argument);
+    return !match.rest.empty() && files_.exists(argument);
+  }
+
+  llvm::Error apply(const Match &match, llvm::StringRef name) {
+    const OptionRow &row = *match.row;
+    given_.push_back(row.spelling);
+    if (row.kind == Kind::Refused)
+      return createStringError("'" + name + "' is not supported: " + row.text);
+    if (row.kind == Kind::Ignored) {
+      const size_t values = match.rest.empty() ? row.ignoredValues : 0;
+      if (rest_.size() < values)
+        return createStringError("'" + name + "' needs " + llvm::Twine(values) + (values == 1 ? " value" : " values"));
+      rest_ = rest_.drop_front(values);
+      return llvm::Error::success();
+    }
+    llvm::StringRef value = match.rest.ltrim(' ');
+    if (row.kind == Kind::Value && value.empty() && !row.takesOnlyJoinedValue() && !rest_.empty())
+      value = rest_.consume_front();
+    if (row.kind == Kind::Value && value.empty())
+      return createStringError("'" + name + "' needs a value: <" + row.valueName + ">");
+    if (llvm::Error error = row.apply(options_, value))
+      return createStringError("'" + name + "' cannot take '" + value + "': " + llvm::toString(std::move(error)));
+    return llvm::Error::success();
+  }
+
+  llvm::Error setInput(llvm::StringRef path) {
+    std::string &input = options_.frontEnd.sourcePath;
+    if (!input.empty() && !path.empty())
+      return createStringError("there can be only one input, not both '" + input + "' and '" + path + "'");
+    // Build scripts pass an empty argument for a variable that is not set.
+    input += path;
+    return llvm::Error::success();
+  }
+
+  bool has(llvm::StringRef spelling) const { return llvm::is_contained(given_, spelling); }
+
+  std::string besideInput(llvm::StringRef extension) const {
+    llvm::SmallString<128> path(options_.frontEnd.sourcePath);
+    if (path != "-")
+      llvm::sys::path::replace_extension(path, extension);
+    return path.str().str();
+  }
+
+  void applyDefaults() {
+    OutputPaths &outputs = options_.outputs;
+    if (!options_.entryPoint.empty())
+      options_.frontEnd.entryPoint = options_.entryPoint;
+    const bool isRootSignature = llvm::StringRef(options_.profile).starts_with("rootsig");
+    if (options_.action == Action::Compile && isRootSignature)
+      options_.action = Action::CompileRootSignature;
+    // As in DXC, these read a container even without -dumpbin.
+    const bool edits = has("extractrootsignature") || has("verifyrootsignature") || has("getprivate");
+    if (options_.action == Action::Compile && options_.profile.empty() && edits)
+      options_.action = Action::EditContainer;
+    if (options_.action == Action::Preprocess && outputs.preprocessed.empty())
+      outputs.preprocessed = besideInput("i");
+    if (options_.writeDependencies && outputs.dependencies.empty())
+      outputs.dependencies = besideInput("d");
+    if (options_.action == Action::ListDependencies && outputs.dependencies.empty())
+      outputs.dependencies = "-";
+  }
+
+  llvm::Error checkCombinations() const {
+    static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Exclusive[] = {
+        {"Zpr", "Zpc"},
+        {"Gfa", "Gfp"},
+        {"pack-optimized", "pack-prefix-stable"},
+        {"Qstrip_priv", "setprivate"},
+        {"Qkeep_reflect_in_dxil", "Qstrip_reflect_from_dxil"},
+        {"P", "M"},
+        {"dumpbin", "P"},
+        {"dumpbin", "M"},
+        {"dumpbin", "T"},
+        {"dumpbin", "E"},
+        {"dumpbin", "D"}};
+    static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Needs[] = {
+        {"Vn", "Fh"}, {"Fi", "P"}, {"extractrootsignature", "Fo"}};
+    for (const auto &[first, second] : Exclusive)
+      if (has(first) && has(second))
+        return createStringError("'-" + first + "' and '-" + second + "' exclude each other");
+    for (const auto &[option, needed] : Needs)
+      if (has(option) && !has(needed))
+        return createStringError("'-" + option + "' needs '-" + needed + "'");
+    if (options_.frontEnd.sourcePath.empty())
+      return createStringError("no input file; see --help");
+    return llvm::Error::success();
+  }
+
+  llvm::Error checkTarget() const {
+    const hlsl::Options &target = options_.frontEnd;
+    if (options_.action != Action::Compile)
+      return llvm::Error::success();
+    if (options_.profile.empty())
+      return hasIrExtension(target.sourcePath)
+                 ? llvm::Error::success()
+                 : createStringError("'" + target.sourcePath + "' needs a profile, such as '-T ps_6_6'; see --help");
+    for (const llvm::StringRef option : {"exports", "export-shaders-only", "default-linkage"})
+      if (has(option) && target.stage != dxil::Stage::Library)
+        return createStringError("'-" + option + "' needs a lib profile");
+    for (const llvm::StringRef option : {"enable-16bit-types", "denorm"})
+      if (has(option) && target.shaderModel.minor < 2)
+        return createStringError("'-" + option + "' needs shader model 6.2 or later");
+    if (target.native16BitTypes && target.languageVersion < 2018)
+      return createStringError("'-enable-16bit-types' needs '-HV 2018' or later");
+    if (target.payloadQualifiers.value_or(false) && target.shaderModel.minor < 6)
+      return createStringError("'-enable-payload-qualifiers' needs shader model 6.6 or later");
+    if (options_.validator && options_.validator->minor < target.shaderModel.minor)
+      return createStringError("shader model 6.%u needs validator version 1.%u or later", target.shaderModel.minor,
+                               target.shaderModel.minor);
+    return llvm::Error::success();
+  }
+
+  llvm::ArrayRef<llvm::StringRef> rest_;
+  llvm::vfs::FileSystem &files_;
+  Options options_;
+  llvm::SmallVector<llvm::StringRef, 32> given_;
+};
+
+} // namespace
+
+llvm::SmallVector<llvm::StringRef> OutputPaths::wanted() const {
+  llvm::SmallVector<llvm::StringRef> paths = {object, listing,     header,       reflection,   rootSignature,
+                                              hash,   privateData, preprocessed, dependencies, diagnostics};
+  llvm::erase(paths, "");
+  return paths;
+}
+
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<llvm::StringRef> arguments, llvm::vfs::FileSystem &files) {
+  return Parser(arguments, files).parse();
+}
+
+bool hasIrExtension(llvm::StringRef path) {
+  const std::string extension = llvm::sys::path::extension(path).lower();
+  return llvm::is_contained<llvm::StringRef>({".ll", ".bc", ".dxil", ".cso", ".dxo", ".dxbc"},
+                                             llvm::StringRef(extension));
+}
+
+} // namespace dxkiln::driver

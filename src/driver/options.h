@@ -1,0 +1,84 @@
+// What one command line asks for.
+#pragma once
+
+#include "hlsl/front_end.h"
+#include "passes/back_end.h"
+
+namespace dxkiln::driver {
+
+enum class Action : uint8_t { Compile, CompileRootSignature, Preprocess, ListDependencies, EditContainer };
+
+/// An output with an empty path is not wanted. `-` is standard output.
+struct OutputPaths {
+  std::string object;
+  std::string listing;
+  std::string header;
+  std::string reflection;
+  std::string rootSignature;
+  std::string hash;
+  std::string privateData;
+  std::string preprocessed;
+  std::string dependencies;
+  std::string diagnostics;
+
+  llvm::SmallVector<llvm::StringRef> wanted() const;
+};
+
+struct Options {
+  Action action = Action::Compile;
+  bool showHelp = false;
+  bool showOptionTables = false;
+  bool showVersion = false;
+
+  /// It has the input's path and the target, also where the input is not HLSL.
+  hlsl::Options frontEnd;
+  passes::Options backEnd;
+  dxil::FinalizeOptions finalize;
+
+  /// As given with `-T` and `-E`. An input that is not HLSL needs neither.
+  std::string profile;
+  std::string entryPoint;
+  std::optional<dxil::Version> validator;
+  std::optional<dxil::DenormalMode> denormals;
+  bool allResourcesBound = false;
+  bool resourcesMayAlias = false;
+  bool disableOptimizations = false;
+  bool validate = true;
+
+  bool stripReflection = false;
+  bool stripRootSignature = false;
+  bool stripDebug = false;
+  bool stripPrivateData = false;
+  bool extractRootSignature = false;
+  std::string rootSignatureFile;
+  std::string rootSignatureToVerify;
+  std::string privateDataFile;
+
+  OutputPaths outputs;
+  std::string variableName;
+  bool writeDependencies = false;
+
+  std::optional<bool> color;
+  bool listIncludes = false;
+  bool printAfterAll = false;
+
+  /// For a process that ends after this compile: memory is not given back, which saves time.
+  bool skipTeardown = false;
+
+  bool onlyAsksForText() const { return showHelp || showOptionTables || showVersion; }
+};
+
+/// Takes DXC's spellings, with response files expanded already. The error's message is a single line.
+/// `files` tells an input such as `/Images/a.hlsl` from the option `/I`.
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<llvm::StringRef> arguments, llvm::vfs::FileSystem &files);
+
+/// Whether the name is that of LLVM IR or of a container.
+bool hasIrExtension(llvm::StringRef path);
+
+/// Every option, with its state. `markdown` gives the tables of the manual.
+void printOptions(llvm::raw_ostream &out, bool markdown);
+
+/// Such as `0.1.0`.
+llvm::StringRef version();
+
+} // namespace dxkiln::driver
