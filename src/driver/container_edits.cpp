@@ -6,6 +6,7 @@
 #include "support/error.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Endian.h>
 
 namespace dxkiln::driver {
 namespace {
@@ -23,15 +24,23 @@ Bytes signedContainerOf(const Part &part) {
   return bytes;
 }
 
+void appendPart(const Part &part, Bytes &bytes) {
+  std::array<uint8_t, 4> size;
+  llvm::support::endian::write32le(size.data(), part.data.size());
+  llvm::append_range(bytes, part.name);
+  llvm::append_range(bytes, size);
+  llvm::append_range(bytes, part.data);
+}
+
 llvm::Error copyPartsOut(const Container &container, const Options &options, Result &result) {
   const OutputPaths &paths = options.outputs;
   if (!paths.reflection.empty()) {
     if (!container.find("STAT"))
       return missingPart("reflection", "-Fre");
-    std::vector<Part> parts = {*container.find("STAT")};
-    if (const Part *runtimeData = container.find("RDAT"))
-      parts.push_back(*runtimeData);
-    result.reflection = dxil::writeContainer(parts);
+    // DXC's reflection file is these parts with their headers, and no container around them.
+    for (const llvm::StringRef name : {"STAT", "RDAT"})
+      if (const Part *part = container.find(name))
+        appendPart(*part, result.reflection);
   }
   if (!paths.rootSignature.empty() || options.extractRootSignature) {
     if (!container.find("RTS0"))

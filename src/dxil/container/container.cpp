@@ -70,9 +70,12 @@ llvm::Expected<Container> readContainer(llvm::ArrayRef<uint8_t> bytes) {
 }
 
 std::vector<uint8_t> writeContainer(llvm::ArrayRef<Part> parts) {
+  const auto sizeOf = [&](const Part &part) {
+    return &part == &parts.back() && part.name == "PRIV" ? part.data.size() : llvm::alignTo(part.data.size(), 4);
+  };
   size_t size = HeaderSize;
   for (const Part &part : parts)
-    size += 4 + PartHeaderSize + llvm::alignTo(part.data.size(), 4);
+    size += 4 + PartHeaderSize + sizeOf(part);
   std::vector<uint8_t> bytes;
   bytes.reserve(size);
   appendName(bytes, "DXBC");
@@ -84,9 +87,10 @@ std::vector<uint8_t> writeContainer(llvm::ArrayRef<Part> parts) {
   for (auto [position, part] : llvm::enumerate(parts)) {
     write32le(&bytes[HeaderSize + 4 * position], bytes.size());
     appendName(bytes, part.name);
-    appendWord(bytes, llvm::alignTo(part.data.size(), 4));
+    appendWord(bytes, sizeOf(part));
     appendPadded(bytes, part.data);
   }
+  bytes.resize(size);
   return bytes;
 }
 
