@@ -1,0 +1,45 @@
+// Everything that a shader leaves behind in one run, by name, and the device that collects its writes.
+#pragma once
+
+#include "execute/compare/world.h"
+
+namespace dxkiln::execute {
+
+struct Word {
+  uint32_t bits = 0;
+  /// Of a double, only the high word is `Double`, and the low one is `Unused`.
+  Meaning meaning = Meaning::Integer;
+};
+
+/// A resource by the word, or one scalar that each thread may give.
+struct Output {
+  std::map<uint64_t, Word> words;
+  /// The rest is set for a resource.
+  World::Contents *initial = nullptr;
+  std::string label;
+  View view;
+
+  /// What is at `index` in the end. Nothing if a thread gave nothing.
+  std::optional<Word> at(uint64_t index, Meaning meaning) const;
+  /// Such as `element 3, byte 8`.
+  std::string place(uint64_t index) const;
+};
+
+using Outputs = std::map<std::string, Output>;
+
+void record(Outputs &outputs, const std::string &name, uint64_t thread, Bits value, Scalar type);
+
+class MadeUpDevice : public Device {
+public:
+  MadeUpDevice(World &world, Outputs &outputs) : world_(world), outputs_(outputs) {}
+  View open(const Location &location, const dxil::ResourceProperties &properties) override;
+
+private:
+  Storage *storage(const std::string &name, const std::string &label, const View &view);
+
+  World &world_;
+  Outputs &outputs_;
+  std::vector<std::unique_ptr<Storage>> storages_;
+};
+
+} // namespace dxkiln::execute
