@@ -8,6 +8,7 @@
 #include "dxil/root_signature/root_signature.h"
 #include "support/error.h"
 #include "support/source_files.h"
+#include "validate/validate.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
@@ -142,8 +143,11 @@ private:
     return llvm::Error::success();
   }
 
-  static llvm::Error validate(const dxil::Program &program) {
+  llvm::Error validate(const dxil::Program &program) const {
     const dxil::Interface &interface = program.interface;
+    const validate::Source source = isHlsl(options_, input_) ? validate::Source::Hlsl : validate::Source::Ir;
+    if (llvm::Error error = validate::asError(validate::validateModule(program.module, interface), source))
+      return error;
     if (interface.stage == dxil::Stage::Library || interface.entryPoints.front().rootSignature.empty())
       return llvm::Error::success();
     return dxil::checkRootSignature(interface.entryPoints.front().rootSignature, interface.stage, interface.resources);

@@ -25,7 +25,7 @@ std::optional<DebugNodeShape> debugNodeShape(unsigned code) {
              "language file producer isOptimized flags runtimeVersion splitDebugFilename emissionKind enums "
              "retainedTypes subprograms globals imports dwoId"}};
   case METADATA_SUBPROGRAM:
-    return {{"nssnunbbunuuubnnnn", "DISubprogram",
+    return {{"nssnunbbunuuubcnnn", "DISubprogram",
              "scope name linkageName file line type isLocal isDefinition scopeLine containingType virtuality "
              "virtualIndex flags isOptimized function templateParams declaration variables"}};
   case METADATA_LEXICAL_BLOCK: return {{"nnuu", "DILexicalBlock", "scope file line column"}};
@@ -34,7 +34,7 @@ std::optional<DebugNodeShape> debugNodeShape(unsigned code) {
   case METADATA_TEMPLATE_TYPE: return {{"sn", "DITemplateTypeParameter", "name type"}};
   case METADATA_TEMPLATE_VALUE: return {{"usnn", "DITemplateValueParameter", "tag name type value"}};
   case METADATA_GLOBAL_VAR:
-    return {{"nssnunbbnn", "DIGlobalVariable",
+    return {{"nssnunbbcn", "DIGlobalVariable",
              "scope name linkageName file line type isLocal isDefinition variable declaration"}};
   case METADATA_LOCAL_VAR: return {{"unsnunuu", "DILocalVariable", "tag scope name file line type arg flags"}};
   case METADATA_EXPRESSION: return {{"", "DIExpression", ""}};

@@ -23,12 +23,15 @@ enum class DebugField : char {
   Bool = 'b',
   String = 's',
   Node = 'n',
+  /// The text leaves it out if it is null.
+  Constant = 'c',
   /// Never null, so that its record holds the node's number and not one more.
   RequiredNode = 'N'
 };
 
 constexpr bool isReference(DebugField field) {
-  return field == DebugField::String || field == DebugField::Node || field == DebugField::RequiredNode;
+  using enum DebugField;
+  return field == String || field == Node || field == Constant || field == RequiredNode;
 }
 
 /// By bitcode record code. Nothing for a record that is no debug node, or one that HLSL has no use for.

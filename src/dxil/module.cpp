@@ -4,7 +4,6 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/Twine.h>
 #include <llvm/Support/MathExtras.h>
-#include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/xxhash.h>
 
 #include <algorithm>
@@ -55,31 +54,6 @@ auto contentOf(const Constant &constant) {
 
 auto contentOf(const Metadata &node) { return std::tie(node.kind, node.value, node.string, node.operands); }
 auto contentOf(const AttributeList &list) { return list.attributes; }
-
-/// As in the names of operations' functions and structs: "f32", "v3i16", or the name of a struct.
-void appendOverloadName(llvm::SmallVectorImpl<char> &name, const Module &module, TypeId overload) {
-  const Type &type = module[overload];
-  llvm::raw_svector_ostream out(name);
-  if (type.kind == TypeKind::Vector)
-    out << 'v' << type.count;
-  if (type.element)
-    appendOverloadName(name, module, type.element);
-  else if (type.kind == TypeKind::Struct)
-    out << type.name;
-  else
-    out << (type.kind == TypeKind::Float ? 'f' : 'i') << type.bits;
-}
-
-std::optional<AttributeKind> attributeOf(Memory memory) {
-  switch (memory) {
-  case Memory::ReadNone: return AttributeKind::ReadNone;
-  case Memory::ReadOnly: return AttributeKind::ReadOnly;
-  case Memory::ArgumentsOnly: return AttributeKind::ArgumentMemoryOnly;
-  case Memory::NoDuplicate: return AttributeKind::NoDuplicate;
-  case Memory::NoReturn: return AttributeKind::NoReturn;
-  default: return std::nullopt;
-  }
-}
 
 } // namespace
 
@@ -194,40 +168,6 @@ TypeId Module::namedStruct(Type type) {
   }
 }
 
-TypeId Module::operandType(OperandType type, TypeId overload) {
-  Type shape = (*this)[overload];
-  bool vector = shape.kind == TypeKind::Vector;
-  switch (type) {
-  case OperandType::Void: return types::Void;
-  case OperandType::I1: return types::I1;
-  case OperandType::I8: return types::I8;
-  case OperandType::I16: return types::I16;
-  case OperandType::I32: return types::I32;
-  case OperandType::I64: return types::I64;
-  case OperandType::F16: return types::F16;
-  case OperandType::F32: return types::F32;
-  case OperandType::F64: return types::F64;
-  case OperandType::F32Pointer: return pointerType(types::F32);
-  case OperandType::Overload: return overload;
-  case OperandType::ShapedI1: return vector ? vectorType(types::I1, shape.count) : types::I1;
-  case OperandType::ShapedI32: return vector ? vectorType(types::I32, shape.count) : types::I32;
-  case OperandType::OverloadElement: return scalarType(overload);
-  default: break;
-  }
-  StructDescription description =
-      *describeStruct(type, shape.bits == 16 && !native16BitTypes ? 32 : shape.bits, vector);
-  llvm::SmallString<64> name = description.name;
-  if (description.namedByOverload)
-    appendOverloadName(name, *this, overload);
-  name += description.suffix;
-  llvm::SmallVector<TypeId, 8> members;
-  for (char letter : description.members)
-    members.push_back(operandType(OperandType(letter), overload));
-  if (members.empty())
-    members.push_back(pointerType(types::I8));
-  return structType(name, members);
-}
-
 TypeId Module::typeOf(Value value) const {
   switch (value.kind()) {
   case ValueKind::Instruction: return table<Instruction>()[value.index()].type;
@@ -338,32 +278,6 @@ FunctionId Module::addFunction(llvm::StringRef name, TypeId type, AttributesId a
   return id;
 }
 
-FunctionId Module::operationFunction(Opcode opcode, TypeId overload) {
-  const Operation &row = operation(opcode);
-  if (!row.isOverloaded())
-    overload = types::Void;
-  FunctionId &known = operationFunctions_[uint64_t(opcode) << 32 | overload.index];
-  if (known)
-    return known;
-
-  llvm::SmallString<64> name({"dx.op.", row.className()});
-  if (row.isOverloaded()) {
-    name += '.';
-    appendOverloadName(name, *this, overload);
-  }
-  if (FunctionId sameClass = findFunction(name))
-    return known = sameClass;
-
-  llvm::SmallVector<TypeId, Operation::MaxOperands + 1> parameters = {types::I32};
-  for (unsigned position = 0; position < row.operandCount; ++position)
-    parameters.push_back(operandType(row.operands[position], overload));
-  llvm::SmallVector<Attribute, 2> attributes = {{AttributeKind::NoUnwind}};
-  if (std::optional<AttributeKind> kind = attributeOf(row.memory))
-    attributes.push_back({*kind});
-  TypeId type = functionType(operandType(row.result, overload), parameters);
-  return known = addFunction(name, type, attributeList(attributes));
-}
-
 AttributesId Module::attributeList(llvm::ArrayRef<Attribute> attributes) {
   if (attributes.empty())
     return {};
@@ -410,29 +324,11 @@ InstructionId Module::appendCall(FunctionId callee, llvm::ArrayRef<Value> argume
   return append({.kind = InstructionKind::Call, .type = result, .callee = callee, .location = location}, arguments);
 }
 
-InstructionId Module::appendOperation(Opcode opcode, TypeId overload, llvm::ArrayRef<Value> arguments,
-                                      LocationId location) {
-  llvm::SmallVector<Value, Operation::MaxOperands + 1> operands = {i32(uint32_t(opcode))};
-  llvm::append_range(operands, arguments);
-  return appendCall(operationFunction(opcode, overload), operands, location);
-}
-
 LocationId Module::addLocation(Location location) {
   const std::vector<Location> &earlier = table<Location>();
   bool sameFile = !earlier.empty() && earlier.back().file == location.file;
   location.file = sameFile ? earlier.back().file : saveOnce(location.file);
   return add(location);
-}
-
-TypeId Module::overloadOf(const Instruction &call) const {
-  if (call.opcode == Opcode::None || !operation(call.opcode).isOverloaded())
-    return types::Void;
-  const Operation &row = operation(call.opcode);
-  for (unsigned position = 0; position < row.operandCount; ++position)
-    if (row.operands[position] == OperandType::Overload)
-      return typeOf(call.argument(position));
-  const Type &result = (*this)[call.type];
-  return result.members.empty() ? call.type : result.members.front();
 }
 
 void Module::setName(Value value, llvm::StringRef name) {

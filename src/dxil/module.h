@@ -15,6 +15,9 @@
 
 namespace dxkiln::dxil {
 
+/// False if the letter does not stand for one fixed scalar type, or for `void`.
+TypeId scalarTypeOf(OperandType type);
+
 class Module {
 public:
   Module();
@@ -98,6 +101,8 @@ public:
   FunctionId findFunction(llvm::StringRef name) const { return symbols_.lookup(name).as<FunctionId>(); }
   /// The function of an operation, declared on first use with its name, type and attributes.
   FunctionId operationFunction(Opcode opcode, TypeId overload = types::Void);
+  /// Whether `function` has the name and type that `operationFunction` would give it.
+  bool isFunctionOf(FunctionId function, Opcode opcode, TypeId overload) const;
   /// False for an empty list.
   AttributesId attributeList(llvm::ArrayRef<Attribute> attributes);
   llvm::ArrayRef<Attribute> attributes(AttributesId list) const {

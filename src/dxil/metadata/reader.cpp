@@ -116,7 +116,8 @@ void readNodeProperty(EntryTag tag, View value, NodeProperties &node) {
 
 void readViewTags(View tags, Resource &resource) {
   ResourceProperties &properties = resource.properties;
-  tags.forEachTag(ResourceTag::ReorderCoherent, [&](ResourceTag tag, View value) {
+  bool isUav = properties.resourceClass == ResourceClass::UAV;
+  tags.forEachTag(isUav ? ResourceTag::ReorderCoherent : ResourceTag::Stride, [&](ResourceTag tag, View value) {
     switch (tag) {
     case ResourceTag::Component: properties.component = value.upTo(LastComponent); break;
     case ResourceTag::Stride: properties.size = value.number(); break;
@@ -368,13 +369,15 @@ private:
   }
 
   void readPayloads() {
-    for (View list : named(PayloadAnnotations))
+    for (View list : named(PayloadAnnotations)) {
+      list[0].upTo(AnnotationTag::Structs);
       for (unsigned position = 1; position < list.size() && reading_.fault.empty(); position += 2) {
         PayloadAccess &payload = interface_.payloads.emplace_back();
         payload.typeName = module_[module_.typeOf(list[position].value())].name;
         for (View field : list[position + 1].items())
           payload.fields.push_back(field[1].number());
       }
+    }
   }
 
   const Module &module_;

@@ -295,17 +295,16 @@ void AssemblyWriter::printNode(const Metadata &node) {
 
 void AssemblyWriter::printDebugNode(const Metadata &node) {
   DebugNodeShape shape = *debugNodeShape(node.debugCode);
-  auto names = llvm::split(shape.fieldNames, ' ');
-  auto name = names.begin();
+  llvm::StringRef names = shape.fieldNames;
   out_ << '!' << shape.name << '(';
   for (auto [position, operand] : llvm::enumerate(node.operands)) {
-    out_ << (position ? ", " : "");
-    if (!shape.fields.empty()) {
-      out_ << *name << ": ";
-      ++name;
-    }
+    DebugField field = debugField(shape, position);
+    llvm::StringRef name = std::exchange(names, names.split(' ').second).split(' ').first;
+    if (field == DebugField::Constant && !operand)
+      continue;
+    out_ << (position ? ", " : "") << name << (name.empty() ? "" : ": ");
     uint64_t number = operand ? module_[operand].number : 0;
-    switch (DebugField field = debugField(shape, position)) {
+    switch (field) {
     case DebugField::Unsigned: out_ << number; break;
     case DebugField::Signed: out_ << int64_t(number); break;
     case DebugField::Rotated: out_ << int64_t(number & 1 ? ~(number >> 1) : number >> 1); break;

@@ -1,0 +1,1 @@
+dxkiln_library(validate PRECOMPILED base USES support dxil)
