@@ -104,7 +104,8 @@ private:
   void scanOperation(InstructionId id, uint32_t scalars) {
     const Instruction &call = module_[id];
     const Operation &row = operation(call.opcode);
-    found_.features |= row.features;
+    // `scanTypes` has judged `Fma`, because vectors of doubles do not count.
+found_.features |= row.features & ~feature::DoubleExtensions;
     require(row.has(trait::Gradient) && !row.has(trait::Feedback), function_feature::Derivatives);
     found_.stages &= row.stages;
     if (row.has(trait::Gradient) && !interface_.validatorAtLeast(8))

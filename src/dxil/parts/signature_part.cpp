@@ -90,9 +90,9 @@ Bytes signaturePart(const Interface &interface, SignatureKind kind) {
       rows.push_back(
           {element.stream, element.hasRegister() ? element.startRow + row : ~0U, known->second, &element, row});
   }
-  std::ranges::sort(rows, {}, [](const Row &row) {
-    return std::tie(row.stream, row.registerIndex, row.nameOffset, row.element, row.row);
-  });
+  // The validator compares bytes, and leaves ties to its standard library's unstable sort. So this does too.
+std::ranges::sort(rows, {}, [](const Row &row) {
+    return std::tie(row.stream, row.registerIndex, row.nameOffset); });
 
   bool isInput = kind == SignatureKind::Input || (kind == SignatureKind::PatchConstant && entry.stage == Stage::Domain);
   ByteWriter out;
