@@ -138,6 +138,31 @@ std::vector<FunctionId> reachableFunctions(const Module &module, const EntryPoin
   return found;
 }
 
+std::vector<Value> symbolsUsedBy(const Module &module, const Function &function) {
+  llvm::DenseSet<uint32_t> seen;
+  std::vector<Value> pending, symbols;
+  auto visit = [&](Value value) {
+    const auto *constant = module.find<Constant>(value);
+    if (value.isConstant() && !(constant && constant->operands.empty()) && seen.insert(value.bits()).second)
+      (constant ? pending : symbols).push_back(value);
+  };
+  for (const Instruction &instruction : module.instructions(function.instructions)) {
+    visit(instruction.callee);
+    llvm::for_each(instruction.operands, visit);
+  }
+  while (!pending.empty()) {
+    llvm::ArrayRef<Value> operands = module.find<Constant>(pending.back())->operands;
+    pending.pop_back();
+    llvm::for_each(operands, visit);
+  }
+  llvm::sort(symbols);
+  return symbols;
+}
+
+bool isImported(const Function &function) {
+  return function.isDeclaration() && !function.isOperation && !function.name.starts_with("llvm.");
+}
+
 void markUsedElements(const Module &module, EntryPoint &entry) {
   if (entry.inputs.empty() && entry.outputs.empty() && entry.patchConstants.empty())
     return;

@@ -24,6 +24,12 @@ std::optional<SignatureAccess> signatureAccess(const Module &module, const Entry
 /// The entry's function, its patch constant function, and the defined functions that those call.
 std::vector<FunctionId> reachableFunctions(const Module &module, const EntryPoint &entry);
 
+/// The globals and functions that a function's own instructions name, in the module's order.
+std::vector<Value> symbolsUsedBy(const Module &module, const Function &function);
+
+/// Whether another library must supply the function.
+bool isImported(const Function &function);
+
 /// Sets the usage and dynamic-index masks of the entry's elements.
 void markUsedElements(const Module &module, EntryPoint &entry);
 

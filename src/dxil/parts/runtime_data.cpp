@@ -2,6 +2,7 @@
 
 #include "dxil/analysis/layout.h"
 #include "dxil/analysis/shader_flags.h"
+#include "dxil/analysis/usage.h"
 #include "dxil/metadata/metadata.h"
 #include "dxil/parts/parts.h"
 #include "dxil/parts/runtime_tables.h"
@@ -11,28 +12,6 @@
 
 namespace dxkiln::dxil {
 namespace {
-
-/// The globals and functions that a function's own instructions name, in the module's order.
-std::vector<Value> symbolsUsedBy(const Module &module, const Function &function) {
-  llvm::DenseSet<uint32_t> seen;
-  std::vector<Value> pending, symbols;
-  auto visit = [&](Value value) {
-    const auto *constant = module.find<Constant>(value);
-    if (value.isConstant() && !(constant && constant->operands.empty()) && seen.insert(value.bits()).second)
-      (constant ? pending : symbols).push_back(value);
-  };
-  for (const Instruction &instruction : module.instructions(function.instructions)) {
-    visit(instruction.callee);
-    llvm::for_each(instruction.operands, visit);
-  }
-  while (!pending.empty()) {
-    llvm::ArrayRef<Value> operands = module.find<Constant>(pending.back())->operands;
-    pending.pop_back();
-    llvm::for_each(operands, visit);
-  }
-  llvm::sort(symbols);
-  return symbols;
-}
 
 uint32_t resourceFlags(const Resource &resource) {
   const ResourceProperties &properties = resource.properties;
@@ -108,8 +87,7 @@ private:
       llvm::append_range(used, symbols);
     llvm::sort(used);
     for (Value symbol : used)
-      if (const auto *function = module_.find<Function>(symbol);
-          function && function->isDeclaration() && !function->isOperation && !function->name.starts_with("llvm."))
+      if (const auto *function = module_.find<Function>(symbol); function && isImported(*function))
         imports_[symbol.bits()] = tables_.string(function->name);
   }
 

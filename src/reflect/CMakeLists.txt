@@ -1,0 +1,1 @@
+dxkiln_library(reflect PRECOMPILED base USES dxil support)
