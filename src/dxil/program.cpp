@@ -81,7 +81,7 @@ Bytes hashPart(llvm::ArrayRef<uint8_t> bitcode) {
   return std::move(out.bytes);
 }
 
-/// The runtime links libraries only if their VERS parts are equal, because compilers may differ in layout.
+/// Names the compiler. DXC links libraries only if their VERS parts are equal.
 Bytes compilerVersionPart(Version validator) {
   ByteWriter names;
   names.string("");

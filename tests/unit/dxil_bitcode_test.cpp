@@ -150,13 +150,13 @@ TEST(Bitcode, DamageGivesAnErrorOrAModuleThatCanBeUsed) {
   EXPECT_GT(refused, 150U);
 }
 
-TEST(Container, PartsComeBackPadded) {
+TEST(Container, PartsComeBackAsGiven) {
   std::vector<uint8_t> bitcode = {1, 2, 3, 4}, odd = {5};
   std::vector<uint8_t> program = writeProgramPart({Stage::Mesh, {6, 7}, {1, 7}, bitcode});
   std::vector<uint8_t> bytes = writeContainer({{"PRIV", odd}, {"DXIL", program}});
   Container container = llvm::cantFail(readContainer(bytes));
   EXPECT_EQ(container.digest, Digest());
-  EXPECT_EQ(container.find("PRIV")->data.vec(), std::vector<uint8_t>({5, 0, 0, 0}));
+  EXPECT_EQ(container.find("PRIV")->data.vec(), odd);
   ProgramPart read = llvm::cantFail(readProgramPart(container.find("DXIL")->data));
   EXPECT_EQ(std::tuple(read.stage, read.shaderModel.minor, read.bitcode.vec()), std::tuple(Stage::Mesh, 7U, bitcode));
   for (size_t size = 0; size < bytes.size(); ++size)

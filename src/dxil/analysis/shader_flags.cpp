@@ -105,12 +105,14 @@ private:
     const Instruction &call = module_[id];
     const Operation &row = operation(call.opcode);
     // `scanTypes` has judged `Fma`, because vectors of doubles do not count.
-found_.features |= row.features & ~feature::DoubleExtensions;
+    found_.features |= row.features & ~feature::DoubleExtensions;
     require(row.has(trait::Gradient) && !row.has(trait::Feedback), function_feature::Derivatives);
     found_.stages &= row.stages;
     if (row.has(trait::Gradient) && !interface_.validatorAtLeast(8))
       found_.stages &= ~GroupStages;
-    if (!row.has(trait::Translatable) || !interface_.isLibrary())
+    bool isTranslatable =
+        row.has(trait::Translatable) && !(row.minorModel == 6 && interface_.validator == Version{1, 6});
+    if (!isTranslatable || !interface_.isLibrary())
       requireModel(row.minorModel);
     if (row.has(trait::Barrier))
       scanBarrier(call);

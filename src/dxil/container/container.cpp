@@ -70,12 +70,10 @@ llvm::Expected<Container> readContainer(llvm::ArrayRef<uint8_t> bytes) {
 }
 
 std::vector<uint8_t> writeContainer(llvm::ArrayRef<Part> parts) {
-  const auto sizeOf = [&](const Part &part) {
-    return &part == &parts.back() && part.name == "PRIV" ? part.data.size() : llvm::alignTo(part.data.size(), 4);
-  };
+
   size_t size = HeaderSize;
   for (const Part &part : parts)
-    size += 4 + PartHeaderSize + sizeOf(part);
+    size += 4 + PartHeaderSize + part.data.size();
   std::vector<uint8_t> bytes;
   bytes.reserve(size);
   appendName(bytes, "DXBC");
@@ -87,10 +85,9 @@ std::vector<uint8_t> writeContainer(llvm::ArrayRef<Part> parts) {
   for (auto [position, part] : llvm::enumerate(parts)) {
     write32le(&bytes[HeaderSize + 4 * position], bytes.size());
     appendName(bytes, part.name);
-    appendWord(bytes, sizeOf(part));
-    appendPadded(bytes, part.data);
+    appendWord(bytes, part.data.size());
+    llvm::append_range(bytes, part.data);
   }
-  bytes.resize(size);
   return bytes;
 }
 

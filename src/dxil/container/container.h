@@ -34,7 +34,7 @@ struct Container {
 /// Whether `bytes` start as a container does.
 bool isContainer(llvm::ArrayRef<uint8_t> bytes);
 llvm::Expected<Container> readContainer(llvm::ArrayRef<uint8_t> bytes);
-/// The result is unsigned. Parts are padded to four bytes.
+/// The result is unsigned. Parts keep their exact sizes: validators before 1.7 want signature parts unpadded.
 std::vector<uint8_t> writeContainer(llvm::ArrayRef<Part> parts);
 
 /// The signature that a whole container should have.
