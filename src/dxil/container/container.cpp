@@ -30,9 +30,7 @@ void appendPadded(std::vector<uint8_t> &bytes, llvm::ArrayRef<uint8_t> data) {
   bytes.resize(llvm::alignTo(bytes.size(), 4));
 }
 
-void appendName(std::vector<uint8_t> &bytes, llvm::StringRef name) {
-  appendPadded(bytes, llvm::arrayRefFromStringRef(name));
-}
+void appendName(std::vector<uint8_t> &bytes, llvm::StringRef name) { llvm::append_range(bytes, name); }
 
 } // namespace
 
@@ -70,7 +68,6 @@ llvm::Expected<Container> readContainer(llvm::ArrayRef<uint8_t> bytes) {
 }
 
 std::vector<uint8_t> writeContainer(llvm::ArrayRef<Part> parts) {
-
   size_t size = HeaderSize;
   for (const Part &part : parts)
     size += 4 + PartHeaderSize + part.data.size();
