@@ -36,6 +36,13 @@ llvm::StringRef nameOf(ComponentType type) {
                       "unorm_f64 p32i8 p32u8");
 }
 
+llvm::StringRef sourceName(ComponentType type, bool native16BitTypes) {
+  if (bitWidth(type) == 16 && !native16BitTypes)
+    return isFloat(type) ? "min16float" : type == ComponentType::I16 ? "min16int" : "min16uint";
+  return wordAt(type, "- bool int16_t uint16_t int uint int64_t uint64_t half float double half half float float "
+                      "double double int8_t4_packed uint8_t4_packed");
+}
+
 llvm::StringRef nameOf(ResourceClass resourceClass) { return wordAt(resourceClass, "SRV UAV CBV Sampler"); }
 
 llvm::StringRef nameOf(ResourceKind kind) {

@@ -17,6 +17,8 @@ std::optional<Stage> stageOfProfilePrefix(llvm::StringRef prefix);
 
 /// Such as `u32` or `snorm_f16`.
 llvm::StringRef nameOf(ComponentType type);
+/// As HLSL spells it, without `snorm` or `unorm`.
+llvm::StringRef sourceName(ComponentType type, bool native16BitTypes);
 llvm::StringRef nameOf(ResourceClass resourceClass);
 llvm::StringRef nameOf(ResourceKind kind);
 llvm::StringRef nameOf(Interpolation interpolation);

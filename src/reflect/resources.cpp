@@ -1,5 +1,6 @@
 // Describes resources: their bindings, and the layout of what they hold.
 
+#include "dxil/analysis/buffer_layout.h"
 #include "dxil/names.h"
 #include "reflect/json_writer.h"
 
@@ -8,70 +9,6 @@ namespace {
 
 using namespace dxil;
 using Shape = DataType::Shape;
-
-constexpr uint64_t RegisterSize = 16;
-
-/// Sizes and offsets in a constant buffer, or else in a structured buffer.
-class BufferLayout {
-public:
-  struct Extent {
-    uint64_t size = 0;
-    uint64_t alignment = 1;
-    /// From one element of an array to the next, or from one row or column of a matrix.
-    uint64_t stride = 0;
-  };
-
-  BufferLayout(bool isConstantBuffer, bool native16BitTypes)
-      : isConstantBuffer_(isConstantBuffer), native16BitTypes_(native16BitTypes) {}
-
-  Extent extentOf(const DataType &type) {
-    if (type.shape == Shape::Array)
-      return repeat(extentOf(*type.element), type.count);
-    if (type.shape == Shape::Struct) {
-      if (!structs_.contains(&type)) {
-        Extent extent = measureStruct(type);
-        structs_[&type] = extent;
-      }
-      return structs_[&type];
-    }
-    uint64_t scalar = std::max(bitWidth(type.component) / 8, native16BitTypes_ ? 2U : 4U);
-    if (type.shape != Shape::Matrix)
-      return {scalar * type.rows * type.columns, scalar};
-    return repeat({scalar * (type.rowMajor ? type.columns : type.rows), scalar},
-                  type.rowMajor ? type.rows : type.columns);
-  }
-
-  /// `end` is that of the field before, and becomes this one's.
-  uint64_t place(const Field &field, uint64_t &end) {
-    Extent extent = extentOf(*field.type);
-    uint64_t offset = isConstantBuffer_ ? field.cbufferOffset : llvm::alignTo(end, extent.alignment);
-    end = offset + extent.size;
-    return offset;
-  }
-
-private:
-  /// A constant buffer starts each element in a new register, and does not pad the last.
-  Extent repeat(Extent element, unsigned count) const {
-    uint64_t stride = isConstantBuffer_ ? llvm::alignTo(element.size, RegisterSize) : element.size;
-    return {count ? stride * (count - 1) + element.size : 0, element.alignment, stride};
-  }
-
-  Extent measureStruct(const DataType &type) {
-    if (isConstantBuffer_)
-      return {type.cbufferSize};
-    Extent extent;
-    for (const Field &field : type.fields) {
-      place(field, extent.size);
-      extent.alignment = std::max(extent.alignment, extentOf(*field.type).alignment);
-    }
-    extent.size = llvm::alignTo(extent.size, extent.alignment);
-    return extent;
-  }
-
-  bool isConstantBuffer_;
-  bool native16BitTypes_;
-  llvm::DenseMap<const DataType *, Extent> structs_;
-};
 
 class ResourceWriter {
 public:

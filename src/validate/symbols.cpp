@@ -110,6 +110,7 @@ void Validator::noteUse(Value value) {
     else if (user && !isDefined(id))
       report(Rule::UndefinedGlobal, "'" + global.name + "'");
   } else if (user) {
+    usedFunctions_.set(value.index());
     report(Rule::FunctionAsValue, "'" + module_.name(value) + "'");
   }
 }

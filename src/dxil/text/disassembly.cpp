@@ -1,27 +1,69 @@
-// The text that `dxkiln dis` and `-Fc` give.
+// The text that `dxkiln dis` and `-Fc` give: a summary in comments, and then the module.
 #include "dxil/text/disassembly.h"
 
+#include "dxil/analysis/shader_flags.h"
 #include "dxil/bitcode/bitcode.h"
 #include "dxil/container/container.h"
+#include "dxil/names.h"
+#include "dxil/program.h"
 #include "dxil/text/printer.h"
+#include "dxil/text/summary.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace dxkiln::dxil {
+namespace {
 
-static llvm::Expected<Module> readEither(llvm::ArrayRef<uint8_t> bytes) {
-  if (!isContainer(bytes))
-    return readBitcode(bytes);
+/// A name cannot end a comment, whatever characters it has.
+void printAsComment(llvm::raw_ostream &out, llvm::StringRef text) {
+  for (llvm::StringRef line : llvm::split(text, '\n')) {
+    std::string kept = line.rtrim().str();
+    std::ranges::replace_if(kept, [](uint8_t letter) { return letter < ' '; }, '?');
+    out << (kept.empty() ? ";" : "; ") << kept << '\n';
+  }
+}
+
+std::string summary(const Container &container, const Interface &interface) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  out << "Profile: " << profilePrefix(interface.stage) << "_6_" << interface.shaderModel.minor << '\n';
+  // The hash follows a word of flags.
+  if (const Part *hash = container.find("HASH"); hash && hash->data.size() > 4)
+    out << "shader hash: " << llvm::toHex(hash->data.drop_front(4), /*LowerCase=*/true) << '\n';
+  for (const EntryPoint &entry : interface.entryPoints)
+    printEntryPoint(out, entry, interface);
+  printBufferDefinitions(out, interface);
+  printBindings(out, interface);
+  for (const EntryPoint &entry : interface.entryPoints)
+    printDependencies(out, entry, interface);
+  return text;
+}
+
+/// Prints the summary, and gives the module to print. The code is worth seeing even where its metadata is at fault.
+llvm::Expected<Module> summarize(llvm::raw_ostream &out, llvm::ArrayRef<uint8_t> bytes) {
   llvm::Expected<Container> container = readContainer(bytes);
   if (!container)
     return container.takeError();
-  return readModule(*container, container->find("ILDB") ? "ILDB" : "DXIL");
+  llvm::Expected<Program> program = readProgram(bytes);
+  if (program) {
+    printFlagNotes(out, program->interface.flags);
+    printAsComment(out, summary(*container, program->interface));
+  } else {
+    printAsComment(out, "No summary: " + llvm::toString(program.takeError()));
+  }
+  if (container->find("ILDB"))
+    return readModule(*container, "ILDB");
+  return program ? std::move(program->module) : readModule(*container);
 }
 
+} // namespace
+
 llvm::Expected<std::string> disassemble(llvm::ArrayRef<uint8_t> bytes) {
-  llvm::Expected<Module> module = readEither(bytes);
-  if (!module)
-    return module.takeError();
   std::string text;
   llvm::raw_string_ostream out(text);
+  llvm::Expected<Module> module = isContainer(bytes) ? summarize(out, bytes) : readBitcode(bytes);
+  if (!module)
+    return module.takeError();
   printModule(out, *module);
   return text;
 }

@@ -1,0 +1,173 @@
+// The validator: a case for every rule, the form of its findings, and damaged containers.
+#include "random_module.h"
+#include "small_shader.h"
+
+#include "dxil/container/container.h"
+#include "dxil/metadata/metadata.h"
+#include "dxil/text/disassembly.h"
+#include "validate/validate.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <set>
+
+namespace dxkiln::validate {
+namespace {
+
+using namespace dxil;
+using namespace dxil::types;
+using InstructionKind::Add, InstructionKind::AtomicRMW, InstructionKind::BitCast, InstructionKind::FAdd,
+    InstructionKind::GetElementPtr, InstructionKind::Phi, InstructionKind::PtrToInt, InstructionKind::SDiv,
+    InstructionKind::Select, InstructionKind::Switch, InstructionKind::Trunc, InstructionKind::Unreachable,
+    InstructionKind::ZExt;
+using enum Opcode;
+using enum ResourceKind;
+
+struct Case {
+  Rule rule;
+  Stage stage;
+  unsigned minorModel;
+  unsigned blockCount;
+  unsigned line;
+  void (*spoil)(SmallShader &, Module &);
+};
+
+constexpr Case Cases[] = {
+#define BREAKS(rule, stage, minorModel, blockCount, ...)                                                               \
+  {Rule::rule, Stage::stage, minorModel,                                                                               \
+   blockCount, __LINE__,     []([[maybe_unused]] SmallShader &s, [[maybe_unused]] Module &m) { __VA_ARGS__; }},
+#include "validate_cases.def"
+};
+
+using Parts = std::vector<Part>;
+constexpr uint8_t Ones[8] = {1, 1, 1, 1, 1, 1, 1, 1};
+/// Version 1.1, with no parameters and no samplers.
+constexpr uint8_t EmptyRootSignature[24] = {2, 0, 0, 0, 0, 0, 0, 0, 24, 0, 0, 0, 0, 0, 0, 0, 24};
+
+constexpr struct {
+  Rule rule;
+  void (*spoilProgram)(SmallShader &);
+  void (*spoilParts)(Parts &);
+} ContainerCases[] = {
+    {Rule::PartRepeated, nullptr, [](Parts &parts) { parts.push_back(parts.front()); }},
+    {Rule::PartMissing, nullptr, [](Parts &parts) { parts.erase(parts.begin()); }},
+    {Rule::PartNotAllowed, nullptr, [](Parts &parts) { parts.push_back({"RDEX", Ones}); }},
+    {Rule::PartMismatch, nullptr, [](Parts &parts) { parts.front().data = Ones; }},
+    {Rule::PartMismatch, [](SmallShader &s) { s.interface.resources[0].space = 1; }},
+    {Rule::PartMismatch, [](SmallShader &s) { s.entry.inputs[0].indices = {7}; }},
+    {Rule::RootSignatureMismatch, nullptr, [](Parts &parts) { parts.push_back({"RTS0", EmptyRootSignature}); }},
+    {Rule::WrongFlags,
+     [](SmallShader &s) {
+       s.interface.flags |= 4;
+       metadata::writeInterface(s.module, s.interface, false);
+     }},
+    {Rule::ConstantBufferLayout, [](SmallShader &s) {
+       auto block = std::make_shared<DataType>(*s.interface.resources[0].contents);
+       block->fields.push_back({"overlapping", block->fields[0].type});
+       s.interface.resources[0].contents = block;
+       metadata::writeInterface(s.module, s.interface, true);
+     }}};
+
+/// The names of the rules, each once.
+std::string rulesOf(const Findings &findings) {
+  std::set<llvm::StringRef> names;
+  for (const Finding &finding : findings)
+    names.insert(nameOf(finding.rule));
+  return llvm::join(names, " ");
+}
+
+std::vector<uint8_t> pixelShader(void (*spoil)(SmallShader &) = nullptr) {
+  SmallShader s(Stage::Pixel, 0);
+  s.entry.inputs = {s.element("TEXCOORD")};
+  s.entry.outputs = {s.element("SV_Target")};
+  s.op(CBufferLoadLegacy, F32, {s.handle(ResourceClass::CBuffer, CBuffer), s.zero});
+  Value texel = s.op(Sample, F32, {s.srv(Texture1D), s.sampler(), s.op(LoadInput, F32, {s.zero, s.zero, s.column})});
+  s.op(StoreOutput, F32, {s.zero, s.zero, s.column, s.extract(texel, 0)});
+  s.finish();
+  if (spoil)
+    spoil(s);
+  return writeContainer(s.program);
+}
+
+TEST(Validator, AcceptsTheUnspoiledShaders) {
+  using enum Stage;
+  for (Stage stage : {Pixel, Vertex, Geometry, Hull, Domain, Compute, RayGeneration, Mesh, Node}) {
+    SmallShader shader(stage, 8);
+    shader.finish();
+    EXPECT_EQ(rulesOf(llvm::cantFail(validateContainer(writeContainer(shader.program)))), "") << unsigned(stage);
+  }
+  EXPECT_EQ(rulesOf(llvm::cantFail(validateContainer(pixelShader()))), "");
+}
+
+TEST(Validator, EachCaseBreaksItsRuleAlone) {
+  for (const Case &test : Cases) {
+    SCOPED_TRACE("the case that ends on line " + std::to_string(test.line));
+    SmallShader shader(test.stage, test.minorModel, test.blockCount);
+    test.spoil(shader, shader.module);
+    shader.finish();
+    EXPECT_EQ(rulesOf(validateModule(shader.module, shader.interface)), nameOf(test.rule).str());
+  }
+  for (const auto &test : ContainerCases) {
+    std::vector<uint8_t> bytes = pixelShader(test.spoilProgram);
+    Parts parts = llvm::cantFail(readContainer(bytes)).parts;
+    if (test.spoilParts)
+      test.spoilParts(parts);
+    EXPECT_EQ(rulesOf(llvm::cantFail(validateContainer(writeContainer(parts)))), nameOf(test.rule).str());
+  }
+}
+
+TEST(Validator, RefusesAWrongSignature) {
+  std::vector<uint8_t> bytes = pixelShader();
+  bytes[10] ^= 1;
+  EXPECT_EQ(rulesOf(llvm::cantFail(validateContainer(bytes))), "WrongSignature");
+}
+
+TEST(Validator, EveryRuleHasACase) {
+  for (unsigned number = 0; number < unsigned(Rule::Count); ++number) {
+    auto isCase = [&](const auto &test) { return test.rule == Rule(number); };
+    EXPECT_TRUE(Rule(number) == Rule::WrongSignature || llvm::any_of(Cases, isCase) ||
+                llvm::any_of(ContainerCases, isCase))
+        << nameOf(Rule(number)).str();
+  }
+}
+
+TEST(Validator, BlamesTheShaderAtItsLineAndUsForTheRest) {
+  SmallShader s(Stage::Compute, 0);
+  s.op(Sin, F64, {s.module.zero(F64)});
+  s.module.append({.kind = SDiv, .type = I32, .location = s.module.addLocation({"a.hlsl", 7, 3})}, {s.one, s.zero});
+  s.finish();
+  Findings findings = validateModule(s.module, s.interface);
+  EXPECT_EQ(llvm::toString(asError(findings, Source::Hlsl)),
+            "a.hlsl:7:3: error: an integer is divided by zero [DivisionByZero]");
+  findings.pop_back();
+  EXPECT_TRUE(llvm::StringRef(llvm::toString(asError(findings, Source::Hlsl))).contains("is not valid DXIL"));
+  EXPECT_EQ(llvm::toString(asError(findings, Source::Ir)),
+            "a.hlsl:7:3: error: the operation does not take this type: Sin with double [WrongOverload]\n"
+            "  %1 = call double @dx.op.unary.f64(i32 13, double 0.000000e+00)");
+}
+
+TEST(Validator, FindsNoFaultOfStructureInModulesThatLLVMAccepts) {
+  for (unsigned seed = 0; seed < 50; ++seed)
+    for (const Finding &finding : validateModule(RandomModule(seed).module, {.stage = Stage::Library}))
+      EXPECT_TRUE(finding.rule < Rule::IllTyped || finding.rule > Rule::Recursion) << seed << finding.message;
+}
+
+TEST(Validator, SurvivesAChangeToAnyByte) {
+  std::vector<uint8_t> whole = pixelShader();
+  std::fill_n(whole.begin() + 4, sizeof(Digest), 0);
+  std::mt19937 random(1);
+  size_t refused = 0;
+  for (size_t position = 0; position < whole.size(); ++position) {
+    std::vector<uint8_t> bytes = whole;
+    bytes[position] ^= 1 + random() % 255;
+    std::optional<Findings> findings = llvm::expectedToOptional(validateContainer(bytes));
+    bool isAccepted = findings && findings->empty();
+    refused += !isAccepted;
+    EXPECT_TRUE(llvm::expectedToOptional(disassemble(bytes)) || !isAccepted) << position;
+  }
+  // The STAT part, the hash and some names can change freely.
+  EXPECT_GT(refused, whole.size() / 3);
+}
+
+} // namespace
+} // namespace dxkiln::validate
