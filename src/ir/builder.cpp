@@ -74,14 +74,13 @@ Type *Builder::operandType(OperandType type, Type *overload) {
   if (description.namedByOverload && overload)
     appendOverloadName(name, overload);
   name += description.suffix;
-  if (StructType *known = StructType::getTypeByName(Context, name))
-    return known;
   SmallVector<Type *, 8> members;
   for (char letter : description.members)
     members.push_back(operandType(OperandType(letter), overload));
   if (members.empty())
     members.push_back(getPtrTy());
-  return StructType::create(Context, members, name);
+  StructType *known = StructType::getTypeByName(Context, name);
+  return known && known->elements() == ArrayRef(members) ? known : StructType::create(Context, members, name);
 }
 
 Function *Builder::declare(dxil::Opcode opcode, Type *overload, ArrayRef<Value *> operands) {
@@ -191,18 +190,11 @@ std::array<Value *, 2> Builder::splitWords(Value *value) {
 }
 
 CallInst *Builder::marker(Marker marker, Type *result, ArrayRef<Value *> operands) {
-  // A marker of one operand is overloaded on it.
-  Type *overload = operands.size() == 1 ? operands[0]->getType() : result;
-  Function *&function = markers_[{unsigned(marker), overload}];
-  if (!function) {
-    SmallString<32> name({MarkerPrefix, markerName(marker)});
-    if (operands.size() == 1)
-      appendOverloadName(name += ".", overload);
-    auto *type = FunctionType::get(result, map_to_vector(operands, std::mem_fn(&Value::getType)), false);
-    function = module_.getFunction(name);
-    if (!function || function->getFunctionType() != type)
-      function = Function::Create(type, GlobalValue::ExternalLinkage, name, module_);
-  }
+  auto *type = FunctionType::get(result, map_to_vector(operands, std::mem_fn(&Value::getType)), false);
+  Function *&function = markers_[{unsigned(marker), type}];
+  // LLVM numbers the names of further overloads.
+  if (!function)
+    function = Function::Create(type, GlobalValue::ExternalLinkage, MarkerPrefix + markerName(marker), module_);
   return Insert(CallInst::Create(function, operands));
 }
 

@@ -10,7 +10,7 @@ using dxil::OperandType;
 
 namespace {
 
-constexpr StringLiteral MarkerNames[] = {"bound", "heap", "nonuniform", "precise", "true", "pointer"};
+constexpr StringLiteral MarkerNames[] = {"bound", "heap", "nonuniform", "precise", "true", "pointer", "cast"};
 
 StringRef calleeName(const Value *value) {
   const auto *call = dyn_cast<CallInst>(value);

@@ -25,8 +25,9 @@ enum class Marker : uint8_t {
   NonUniform,  // value
   Precise,     // value
   OpaqueTrue,
-  /// A pointer to an element of a buffer, or to the start of a constant buffer.
+  /// The last two are for LLVM's `target("dx.*")` handles: a pointer into one, and one as a handle of this dialect.
   ResourcePointer, // handle, index
+  CastHandle,      // handle
   None
 };
 

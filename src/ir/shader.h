@@ -13,6 +13,8 @@ struct Shader {
   dxil::Interface interface;
   /// False promises the canonical form that docs/back-end.md describes, and skips the general lowerings.
   bool needsLegalization = false;
+  /// Without native 16-bit types, whether i16 means minimum precision, as in DXIL, or wraps at 16 bits, as in LLVM.
+  bool minimumPrecisionIntegers = true;
 };
 
 } // namespace dxkiln::ir

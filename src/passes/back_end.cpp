@@ -1,83 +1,202 @@
-// The table of passes, and the pipeline.
+// The table of passes, and the pipelines.
 #include "passes/back_end.h"
 
+#include "dxil/analysis/shader_flags.h"
+#include "passes/common/verify.h"
+#include "passes/legalize/legalize.h"
 #include "passes/lower/lower.h"
 #include "passes/optimize/optimize.h"
 
-#include <llvm/IR/Verifier.h>
+#include <llvm/IR/DebugInfo.h>
 
 namespace dxkiln::passes {
 using namespace llvm;
 
 namespace {
 
-/// Runs on the module, or on each function.
+enum PassFlags : uint8_t {
+  /// In a full compile, the optimiser runs after a change.
+  Litters = 1,
+  /// It may run more than once.
+  Repeatable = 2
+};
+
+/// Runs on the module, or on each function. With neither, it only names a group of other passes.
 struct Pass {
   StringLiteral name;
   void (*onModule)(Compilation &) = nullptr;
   bool (*onFunction)(Compilation &, Function &) = nullptr;
-  /// Whether the optimiser should run again after a change.
-  bool leavesLitter = false;
+  uint8_t flags = 0;
+  /// What `runPasses` runs first, besides `prepare-input`.
+  StringLiteral needs = "";
 };
 
+/// Any LLVM IR to the canonical form.
+constexpr Pass Legalization[] = {
+    {"prepare-input", prepareInput},
+    {"inline", inlineCalls},
+    {"legalize-signatures", legalizeSignatures, nullptr, 0, "inline"},
+    // These two let variables that hold pointers and handles be promoted. Vectors stay whole for resource accesses.
+    {"expand-memory-intrinsics", nullptr, expandMemoryIntrinsics, Litters | Repeatable},
+    {"split-aggregates", nullptr, splitAggregates, Litters | Repeatable},
+    {"expand-intrinsics", nullptr, expandIntrinsics, 0, "expand-memory-intrinsics"},
+    {"lower-signature-access", nullptr, lowerSignatureAccess},
+    {"lower-resource-pointers", nullptr, lowerResourcePointers, 0, "expand-memory-intrinsics,split-aggregates"},
+    {"import-resources", importResources, nullptr, 0, "lower-resource-pointers"},
+    {"scalarize", nullptr, scalarize, Litters | Repeatable},
+    {"legalize-memory", legalizeMemory, nullptr, 0, "expand-intrinsics,import-resources,scalarize"},
+    // After memory, whose shifts and masks have odd widths of their own.
+    {"legalize-integers", nullptr, legalizeIntegers, 0, "legalize-signatures,legalize-memory"},
+    {"make-reducible", nullptr, makeReducible, Repeatable},
+};
+
+/// The canonical form to DXIL.
 constexpr Pass Lowering[] = {
     // First, because optimisation must know what is precise.
     {"resolve-markers", resolveMarkers},
-    {"clean-up", nullptr, cleanUp},
-    {"unroll-loops", nullptr, unrollLoops},
-    {"resolve-handles", nullptr, resolveHandles, true},
-    {"lower-operations", nullptr, lowerOperations, true},
+    {"clean-up", nullptr, cleanUp, Repeatable},
+    {"unroll-loops", nullptr, unrollLoops, Repeatable},
+    {"resolve-handles", nullptr, resolveHandles, Litters, "import-resources,resolve-markers"},
+    {"lower-operations", nullptr, lowerOperations, Litters, "import-resources"},
     // From here on no resource may lose its last use.
-    {"bind-resources", bindResources},
-    {"create-handles", createHandles},
+    {"bind-resources", bindResources, nullptr, 0, "resolve-handles,lower-operations"},
+    {"create-handles", createHandles, nullptr, 0, "bind-resources"},
     {"finish", nullptr, finishFunction},
 };
 
-Error inspect(Compilation &compilation, StringRef pass) {
-  if (raw_ostream *out = compilation.options.printAfterAll)
-    *out << "; *** IR after " << pass << " ***\n" << compilation.module;
-  std::string faults;
-  raw_string_ostream out(faults);
-  // Locations need no valid scopes.
-  bool brokenDebugInfo = false;
-  if (compilation.options.verifyEach && verifyModule(compilation.module, &out, &brokenDebugInfo))
-    return internalError("the IR is invalid after " + pass + ": " + faults);
-  return Error::success();
+constexpr StringLiteral PrintFlags = "print-dx-shader-flags";
+
+/// For `runPasses` alone: the optimiser's parts, and the names that LLVM's DirectX back end has for the same jobs.
+constexpr Pass Extras[] = {
+    {"promote-variables", nullptr, promoteVariables, Repeatable},
+    {"simplify-variables", nullptr, simplifyVariables, Repeatable},
+    {"simplify-instructions", nullptr, simplifyInstructions, Repeatable},
+    {"simplify-branches", nullptr, simplifyBranches, Repeatable},
+    {"remove-dead-code", nullptr, removeDeadCode, Repeatable},
+    {"dxil-resource-type", checkHandleTypes},
+    {.name = "dxil-resource-access", .needs = "lower-resource-pointers"},
+    {.name = "dxil-data-scalarization", .needs = "legalize-memory"},
+    {.name = "dxil-flatten-arrays", .needs = "legalize-memory"},
+    {.name = "dxil-intrinsic-expansion", .needs = "expand-intrinsics"},
+    {.name = "dxil-op-lower", .needs = "expand-intrinsics,lower-signature-access,create-handles"},
+    {.name = "dxil-prepare"},
+    {.name = "scalarizer", .flags = Repeatable, .needs = "scalarize"},
+};
+
+auto allPasses() { return concat<const Pass>(Legalization, Lowering, Extras); }
+
+const Pass *findPass(StringRef name) {
+  for (const Pass &pass : allPasses())
+    if (pass.name == name)
+      return &pass;
+  return nullptr;
 }
 
-Error run(Compilation &compilation, ArrayRef<Pass> passes) {
-  for (const Pass &pass : passes) {
-    if (pass.onModule)
-      pass.onModule(compilation);
-    else
-      for (Function *function : compilation.definitions())
-        if (!compilation.failed() && pass.onFunction(compilation, *function) && pass.leavesLitter &&
-            !compilation.failed())
-          cleanUp(compilation, *function);
-    if (compilation.failed())
-      return compilation.takeError();
-    if (Error error = inspect(compilation, pass.name))
+class Runner {
+public:
+  Runner(ir::Shader &shader, const Options &options) : shader_(shader), compilation_(shader, options) {}
+
+  Expected<dxil::Module> compile() {
+    if (Error error = inspect("the front end"))
       return error;
+    for (const Pass &pass :
+         concat<const Pass>(ArrayRef(Legalization).take_front(shader_.needsLegalization ? -1 : 0), Lowering))
+      if (Error error = run(pass, true))
+        return error;
+    dxil::Module module = emitModule(compilation_);
+    if (compilation_.failed())
+      return compilation_.takeError();
+    return module;
   }
-  return Error::success();
+
+  Error runWithNeeds(const Pass &pass) {
+    for (StringRef name : split(pass.needs, ','))
+      if (Error error = name.empty() ? Error::success() : runWithNeeds(*findPass(name)))
+        return error;
+    return run(pass, false);
+  }
+
+private:
+  Error run(const Pass &pass, bool cleansUp) {
+    if (!done_.insert(&pass).second && !(pass.flags & Repeatable))
+      return Error::success();
+    if (pass.onModule)
+      pass.onModule(compilation_);
+    for (Function *function : compilation_.definitions()) {
+      bool changed = pass.onFunction && !compilation_.failed() && pass.onFunction(compilation_, *function);
+      if (changed && cleansUp && (pass.flags & Litters) && !compilation_.failed())
+        cleanUp(compilation_, *function);
+    }
+    return compilation_.failed() ? compilation_.takeError() : inspect(pass.name);
+  }
+
+  Error inspect(StringRef pass) {
+    if (raw_ostream *out = compilation_.options.printAfterAll)
+      *out << "; *** IR after " << pass << " ***\n" << compilation_.module;
+    if (std::string faults = compilation_.options.verifyEach ? findFaults(compilation_.module) : ""; !faults.empty())
+      return internalError("the IR is invalid after " + pass + ": " + faults);
+    return Error::success();
+  }
+
+  ir::Shader &shader_;
+  Compilation compilation_;
+  SmallPtrSet<const Pass *, 32> done_;
+};
+
+/// Without what LLVM's syntax adds: `function(scalarizer<load-store>)` is `scalarizer`.
+StringRef plainName(StringRef name) {
+  name = name.trim();
+  while (name.consume_front("function(") || name.consume_front("module(")) {
+  }
+  return name.take_until([](char letter) { return letter == '<' || letter == ')'; });
 }
 
 } // namespace
 
 Expected<dxil::Program> lower(ir::Shader shader, const Options &options) {
-  Compilation compilation(shader, options);
-  if (Error error = inspect(compilation, "the front end"))
-    return error;
-  if (Error error = run(compilation, Lowering))
-    return error;
-  dxil::Module module = emitModule(compilation);
-  if (compilation.failed())
-    return compilation.takeError();
-  return dxil::Program{std::move(module), std::move(shader.interface)};
+  Expected<dxil::Module> module = Runner(shader, options).compile();
+  if (!module)
+    return module.takeError();
+  return dxil::Program{std::move(*module), std::move(shader.interface)};
 }
 
-Expected<ir::Shader> readShader(MemoryBufferRef, const ReadOptions &, LLVMContext &) {
-  return inputError("LLVM IR input is not supported yet");
+std::vector<StringRef> passNames() {
+  std::vector<StringRef> names;
+  for (const Pass &pass : allPasses())
+    names.push_back(pass.name);
+  names.push_back(PrintFlags);
+  return names;
+}
+
+std::optional<StringRef> findUnknownPass(StringRef pipeline) {
+  for (StringRef name : map_range(split(pipeline, ','), plainName))
+    if (name != PrintFlags && !findPass(name))
+      return name;
+  return std::nullopt;
+}
+
+Error runPasses(ir::Shader &shader, StringRef pipeline, const Options &options, raw_ostream &out) {
+  if (std::optional<StringRef> name = findUnknownPass(pipeline))
+    return inputError("there is no pass '" + *name + "'");
+  Runner runner(shader, options);
+  if (Error error = runner.runWithNeeds(Legalization[0]))
+    return error;
+  for (StringRef name : map_range(split(pipeline, ','), plainName)) {
+    if (name != PrintFlags) {
+      if (Error error = runner.runWithNeeds(*findPass(name)))
+        return error;
+      continue;
+    }
+    Expected<dxil::Module> module = runner.compile();
+    if (!module)
+      return module.takeError();
+    dxil::printShaderFlags(out, *module, shader.interface);
+  }
+  StripDebugInfo(*shader.module);
+  for (Function &function : make_early_inc_range(*shader.module))
+    if (function.isDeclaration() && function.use_empty())
+      function.eraseFromParent();
+  return Error::success();
 }
 
 } // namespace dxkiln::passes

@@ -39,4 +39,12 @@ struct ReadOptions {
 llvm::Expected<ir::Shader> readShader(llvm::MemoryBufferRef input, const ReadOptions &options,
                                       llvm::LLVMContext &context);
 
+/// Runs the passes that `pipeline` names, separated by commas. Each first runs the passes that it relies on.
+/// Those that print write to `out`. The module is left without locations and unused declarations.
+llvm::Error runPasses(ir::Shader &shader, llvm::StringRef pipeline, const Options &options, llvm::raw_ostream &out);
+
+/// The names that `runPasses` knows.
+std::vector<llvm::StringRef> passNames();
+std::optional<llvm::StringRef> findUnknownPass(llvm::StringRef pipeline);
+
 } // namespace dxkiln::passes

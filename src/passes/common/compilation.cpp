@@ -8,6 +8,7 @@ using namespace llvm;
 
 Compilation::Compilation(ir::Shader &shader, const Options &options)
     : module(*shader.module), interface(shader.interface), options(options), builder(module),
+      keeps16BitIntegers_(interface.native16BitTypes || shader.minimumPrecisionIntegers),
       quotesInstructions_(shader.needsLegalization) {
   builder.native16BitTypes = interface.native16BitTypes;
 }
@@ -55,6 +56,12 @@ bool Compilation::isEntry(const Function &function) const {
   return any_of(interface.entryPoints, [name = function.getName()](const dxil::EntryPoint &entry) {
     return name == entry.function || name == entry.tessellation.patchConstantFunction;
   });
+}
+
+bool Compilation::isRoot(const Function &function) const {
+  bool isVisible =
+      function.hasFnAttribute("hlsl.export") || (function.hasExternalLinkage() && !function.hasHiddenVisibility());
+  return isEntry(function) || (isLibrary() && isVisible);
 }
 
 SmallVector<Function *, 2> Compilation::definitions() const {

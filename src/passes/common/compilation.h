@@ -29,8 +29,13 @@ public:
   const llvm::DataLayout &layout() const { return module.getDataLayout(); }
   bool isLibrary() const { return interface.stage == dxil::Stage::Library; }
   bool targetsAtLeast(unsigned minorModel) const { return interface.shaderModel >= dxil::Version{6, minorModel}; }
+  bool isLegalWidth(unsigned bits) const {
+    return bits == 1 || bits == 32 || bits == 64 || (bits == 16 && keeps16BitIntegers_);
+  }
   /// Whether the GPU starts it, so that it runs once in a thread.
   bool isEntry(const llvm::Function &function) const;
+  /// Whether the container holds it: an entry point, or a function that a library exports.
+  bool isRoot(const llvm::Function &function) const;
   /// The functions that have a body.
   llvm::SmallVector<llvm::Function *, 2> definitions() const;
   llvm::SmallVector<llvm::CallInst *> callsOf(ir::Marker marker) const;
@@ -44,6 +49,7 @@ public:
 
 private:
   std::optional<std::pair<std::string, SourcePlace>> refusal_;
+  bool keeps16BitIntegers_;
   bool quotesInstructions_;
 };
 

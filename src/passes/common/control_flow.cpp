@@ -89,6 +89,15 @@ BasicBlock *splitAtInsertionPoint(ir::Builder &builder) {
   return tail;
 }
 
+Value *selectByIndex(ir::Builder &builder, ArrayRef<Value *> choices, Value *index) {
+  index = builder.resize(index, builder.getInt32Ty());
+  Value *chosen = choices[0];
+  for (unsigned position = 1; position < choices.size(); ++position)
+    chosen =
+        builder.select(builder.compare(CmpInst::ICMP_EQ, index, builder.getInt32(position)), choices[position], chosen);
+  return chosen;
+}
+
 Values emitCases(ir::Builder &builder, Value *selector, ArrayRef<unsigned> cases,
                  function_ref<Values(unsigned)> emitCase) {
   if (cases.size() == 1)

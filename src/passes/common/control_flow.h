@@ -23,6 +23,9 @@ llvm::BasicBlock *splitAtInsertionPoint(ir::Builder &builder);
 
 using Values = llvm::SmallVector<llvm::Value *, 4>;
 
+/// `choices[index]`, by selects.
+llvm::Value *selectByIndex(ir::Builder &builder, llvm::ArrayRef<llvm::Value *> choices, llvm::Value *index);
+
 /// Runs `emitCase(n)` where `selector` is n. The last case takes all other values. Returns the merged results.
 Values emitCases(ir::Builder &builder, llvm::Value *selector, llvm::ArrayRef<unsigned> cases,
                  llvm::function_ref<Values(unsigned)> emitCase);

@@ -1,6 +1,8 @@
 // Follows pointers to their variables, and variables to their accesses.
 #include "passes/common/memory.h"
 
+#include "ir/dialect.h"
+
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 
@@ -20,6 +22,16 @@ Value *baseOf(Value *pointer) {
   while (derivesPointer(pointer))
     pointer = cast<User>(pointer)->getOperand(0);
   return pointer;
+}
+
+Type *typeOfVariable(const Value *base) {
+  if (const auto *local = dyn_cast<AllocaInst>(base))
+    return local->getAllocatedType();
+  if (const auto *global = dyn_cast<GlobalVariable>(base))
+    return global->getValueType();
+  if (const auto *parameter = dyn_cast<Argument>(base))
+    return parameter->getPointeeInMemoryValueType();
+  return ir::opcodeOf(base) == dxil::Opcode::None ? nullptr : ir::overloadOf(*cast<CallInst>(base));
 }
 
 Address addressOf(Value *pointer, const DataLayout &layout) {

@@ -19,6 +19,8 @@ struct Address {
 
 Address addressOf(llvm::Value *pointer, const llvm::DataLayout &layout);
 llvm::Value *baseOf(llvm::Value *pointer);
+/// What an alloca or global holds, or what a parameter or operation says that it points to. Otherwise null.
+llvm::Type *typeOfVariable(const llvm::Value *base);
 
 /// Of a load, store or atomic instruction. Null for any other.
 llvm::Value *accessedPointer(llvm::Instruction &instruction);

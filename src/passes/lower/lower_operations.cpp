@@ -59,9 +59,7 @@ private:
     Address address = addressOf(accessedPointer(access), layout);
     if (!address.offset || !address.isVariable())
       return false;
-    auto *local = dyn_cast<AllocaInst>(address.base);
-    Type *type = local ? local->getAllocatedType() : cast<GlobalVariable>(address.base)->getValueType();
-    return uint64_t(*address.offset) >= layout.getTypeAllocSize(type);
+    return uint64_t(*address.offset) >= layout.getTypeAllocSize(typeOfVariable(address.base));
   }
 
   void lower(CallInst &call) {

@@ -67,10 +67,8 @@ private:
   /// Adds what may be loaded through `pointer`. False if that cannot be told.
   static bool addStored(Value *pointer, SmallSetVector<Value *, 16> &web) {
     Value *variable = baseOf(pointer);
-    auto *local = dyn_cast<AllocaInst>(variable);
     auto *global = dyn_cast<GlobalVariable>(variable);
-    if (!(local || (global && global->hasLocalLinkage())) ||
-        !twinType(local ? local->getAllocatedType() : global->getValueType()))
+    if (!(isa<AllocaInst>(variable) || (global && global->hasLocalLinkage())) || !twinType(typeOfVariable(variable)))
       return false;
     if (!web.insert(variable))
       return true;

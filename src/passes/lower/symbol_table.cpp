@@ -135,10 +135,6 @@ dxil::AttributesId SymbolTable::attributesOf(Function &function) {
   if (function.hasFnAttribute(Attribute::NoInline) && !compilation_.isEntry(function))
     attributes.push_back({AttributeKind::NoInline});
   attributes.push_back({AttributeKind::NoUnwind});
-  if (dxil::DenormalMode mode = compilation_.interface.denormals;
-      mode != dxil::DenormalMode::Any && !function.isDeclaration())
-    attributes.push_back(
-        {.key = "fp32-denorm-mode", .text = mode == dxil::DenormalMode::Preserve ? "preserve" : "ftz"});
   return out_.attributeList(attributes);
 }
 

@@ -1,0 +1,26 @@
+// The steps of `readShader`.
+#pragma once
+
+#include "passes/common/compilation.h"
+
+namespace dxkiln::passes {
+
+/// Parses and verifies text or bitcode. Text without debug information gets its own lines as locations.
+llvm::Expected<std::unique_ptr<llvm::Module>> parseModule(llvm::MemoryBufferRef input, llvm::LLVMContext &context);
+
+/// The interface that a module's DXIL metadata describes.
+llvm::Expected<dxil::Interface> readDxilMetadata(Compilation &compilation);
+
+/// A stage by its name in a triple or in `hlsl.shader`.
+std::optional<dxil::Stage> stageNamed(llvm::StringRef name);
+
+/// Adds an entry point for each function with the attribute `hlsl.shader`.
+void readEntryAttributes(Compilation &compilation, const ReadOptions &options);
+
+/// Gives entry points the root signatures that Clang puts in `dx.rootsignatures`.
+void readRootSignatures(Compilation &compilation);
+
+/// Refuses a `dx.op.*` call that does not fit the table of operations.
+void checkOperations(Compilation &compilation);
+
+} // namespace dxkiln::passes
