@@ -8,13 +8,14 @@ using namespace llvm::bitc;
 
 void BitcodeWriter::writeFunction(const Function &function) {
   function_ = &function;
-  stream_.EnterSubblock(FUNCTION_BLOCK_ID, 4);
-  Field number(Field::VBR, 6), operatorCode(Field::Fixed, 4);
+  stream_.enterBlock(FUNCTION_BLOCK_ID, 4);
+  Field number = {Field::VBR, 6}, operatorCode = {Field::Fixed, 4};
   abbreviations_ = {
-      abbreviate(FUNC_CODE_INST_CALL, {Field(0), Field(encoding::CallHasType), Field(Field::Array), number}),
-      abbreviate(FUNC_CODE_INST_BINOP, {number, number, operatorCode}),
-      abbreviate(FUNC_CODE_INST_BINOP, {number, number, operatorCode, Field(Field::Fixed, 5)}),
-      abbreviate(FUNC_CODE_INST_EXTRACTVAL, {number, Field(Field::VBR, 4)})};
+      stream_.abbreviate(FUNC_CODE_INST_CALL,
+                         {{Field::Literal, 0}, {Field::Literal, encoding::CallHasType}, {Field::Array}, number}),
+      stream_.abbreviate(FUNC_CODE_INST_BINOP, {number, number, operatorCode}),
+      stream_.abbreviate(FUNC_CODE_INST_BINOP, {number, number, operatorCode, {Field::Fixed, 5}}),
+      stream_.abbreviate(FUNC_CODE_INST_EXTRACTVAL, {number, {Field::VBR, 4}})};
   add(function.blocks.size());
   emit(FUNC_CODE_DECLAREBLOCKS);
   numberLocals();
@@ -28,7 +29,7 @@ void BitcodeWriter::writeFunction(const Function &function) {
   if (options_.localNames && module_.hasLocalNames())
     writeLocalNames();
   writeAttachments();
-  stream_.ExitBlock();
+  stream_.exitBlock();
 }
 
 void BitcodeWriter::numberLocals() {
@@ -52,14 +53,14 @@ void BitcodeWriter::writeLocalMetadata() {
       if (!node || !isLocal(*node) || !localMetadataNumbers_.try_emplace(operand.index(), number).second)
         continue;
       if (localMetadataNumbers_.size() == 1)
-        stream_.EnterSubblock(METADATA_BLOCK_ID, 3);
+        stream_.enterBlock(METADATA_BLOCK_ID, 3);
       addType(module_.typeOf(node->value));
       add(numberOf(node->value));
       emit(METADATA_VALUE);
     }
   }
   if (!localMetadataNumbers_.empty())
-    stream_.ExitBlock();
+    stream_.exitBlock();
 }
 
 uint32_t BitcodeWriter::numberOf(Value value) const {
@@ -243,7 +244,7 @@ void BitcodeWriter::writeLocation(const Location &location) {
 }
 
 void BitcodeWriter::writeLocalNames() {
-  stream_.EnterSubblock(VALUE_SYMTAB_BLOCK_ID, 4);
+  stream_.enterBlock(VALUE_SYMTAB_BLOCK_ID, 4);
   auto writeNames = [&](auto ids, unsigned code) {
     for (Value value : ids) {
       llvm::StringRef name = module_.name(value);
@@ -257,7 +258,7 @@ void BitcodeWriter::writeLocalNames() {
   writeNames(function_->arguments, VST_CODE_ENTRY);
   writeNames(function_->blocks, VST_CODE_BBENTRY);
   writeNames(function_->instructions, VST_CODE_ENTRY);
-  stream_.ExitBlock();
+  stream_.exitBlock();
 }
 
 void BitcodeWriter::writeAttachments() {
@@ -267,7 +268,7 @@ void BitcodeWriter::writeAttachments() {
                                   std::ranges::upper_bound(all, instructions.back(), {}, &Attachment::instruction));
   if (rest.empty())
     return;
-  stream_.EnterSubblock(METADATA_ATTACHMENT_ID, 3);
+  stream_.enterBlock(METADATA_ATTACHMENT_ID, 3);
   const auto &kinds = numbering_.attachmentKinds;
   while (!rest.empty()) {
     InstructionId id = rest.front().instruction;
@@ -278,7 +279,7 @@ void BitcodeWriter::writeAttachments() {
     }
     emit(METADATA_ATTACHMENT);
   }
-  stream_.ExitBlock();
+  stream_.exitBlock();
 }
 
 } // namespace dxkiln::dxil

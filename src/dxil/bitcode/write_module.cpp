@@ -7,14 +7,11 @@ namespace dxkiln::dxil {
 using namespace llvm::bitc;
 
 std::vector<uint8_t> writeBitcode(const Module &module, WriteOptions options) {
-  llvm::SmallVector<char, 8192> bytes;
-  BitcodeWriter(module, options, bytes).write();
-  return {bytes.begin(), bytes.end()};
+  return BitcodeWriter(module, options).write();
 }
 
-void BitcodeWriter::write() {
-  stream_.Emit(encoding::Magic, 32);
-  stream_.EnterSubblock(MODULE_BLOCK_ID, 3);
+std::vector<uint8_t> BitcodeWriter::write() {
+  stream_.enterBlock(MODULE_BLOCK_ID, 3);
   add(1);
   emit(MODULE_CODE_VERSION);
   writeAttributes();
@@ -31,24 +28,17 @@ void BitcodeWriter::write() {
   for (FunctionId id : module_.all<Function>())
     if (options_.functionBodies && !module_[id].isDeclaration())
       writeFunction(module_[id]);
-  stream_.ExitBlock();
+  stream_.exitBlock();
+  return stream_.finish();
 }
 
 void BitcodeWriter::emit(unsigned code, unsigned abbreviation) {
-  stream_.EmitRecord(code, record_, abbreviation);
+  stream_.record(code, record_, abbreviation);
   record_.clear();
 }
 
-unsigned BitcodeWriter::abbreviate(unsigned code, llvm::ArrayRef<Field> fields) {
-  auto abbreviation = std::make_shared<llvm::BitCodeAbbrev>();
-  abbreviation->Add(Field(code));
-  for (Field field : fields)
-    abbreviation->Add(field);
-  return stream_.EmitAbbrev(std::move(abbreviation));
-}
-
 unsigned BitcodeWriter::abbreviateText(unsigned code) {
-  return abbreviate(code, {Field(Field::Array), Field(Field::Fixed, 8)});
+  return stream_.abbreviate(code, {{Field::Array}, {Field::Fixed, 8}});
 }
 
 /// A list is written as groups, one for each position that has attributes.
@@ -57,7 +47,7 @@ void BitcodeWriter::writeAttributes() {
     return;
   llvm::SmallVector<unsigned, 8> lastGroups;
   unsigned group = 0;
-  stream_.EnterSubblock(PARAMATTR_GROUP_BLOCK_ID, 3);
+  stream_.enterBlock(PARAMATTR_GROUP_BLOCK_ID, 3);
   for (AttributesId list : numbering_.attributeLists.items()) {
     for (llvm::ArrayRef<Attribute> rest = module_.attributes(list); !rest.empty();) {
       uint32_t position = rest.front().position;
@@ -69,16 +59,16 @@ void BitcodeWriter::writeAttributes() {
     }
     lastGroups.push_back(group);
   }
-  stream_.ExitBlock();
+  stream_.exitBlock();
 
   group = 0;
-  stream_.EnterSubblock(PARAMATTR_BLOCK_ID, 3);
+  stream_.enterBlock(PARAMATTR_BLOCK_ID, 3);
   for (unsigned last : lastGroups) {
     while (group != last)
       add(++group);
     emit(PARAMATTR_CODE_ENTRY);
   }
-  stream_.ExitBlock();
+  stream_.exitBlock();
 }
 
 void BitcodeWriter::addAttribute(const Attribute &attribute) {
@@ -99,7 +89,7 @@ void BitcodeWriter::addAttribute(const Attribute &attribute) {
 }
 
 void BitcodeWriter::writeTypes() {
-  stream_.EnterSubblock(TYPE_BLOCK_ID_NEW, 4);
+  stream_.enterBlock(TYPE_BLOCK_ID_NEW, 4);
   unsigned nameAbbreviation = abbreviateText(TYPE_CODE_STRUCT_NAME);
   add(numbering_.types.items().size());
   emit(TYPE_CODE_NUMENTRY);
@@ -110,7 +100,7 @@ void BitcodeWriter::writeTypes() {
     }
     emit(addTypeFields(module_[id]));
   }
-  stream_.ExitBlock();
+  stream_.exitBlock();
 }
 
 unsigned BitcodeWriter::addTypeFields(const Type &type) {
@@ -172,8 +162,8 @@ void BitcodeWriter::writeSymbols() {
 void BitcodeWriter::writeConstants() {
   if (numbering_.constants.items().empty())
     return;
-  stream_.EnterSubblock(CONSTANTS_BLOCK_ID, 4);
-  unsigned integerAbbreviation = abbreviate(CST_CODE_INTEGER, {Field(Field::VBR, 8)});
+  stream_.enterBlock(CONSTANTS_BLOCK_ID, 4);
+  unsigned integerAbbreviation = stream_.abbreviate(CST_CODE_INTEGER, Field{Field::VBR, 8});
   TypeId current;
   for (ConstantId id : numbering_.constants.items()) {
     if (module_[id].type != current) {
@@ -183,7 +173,7 @@ void BitcodeWriter::writeConstants() {
     unsigned code = addConstantFields(module_[id]);
     emit(code, code == CST_CODE_INTEGER ? integerAbbreviation : 0);
   }
-  stream_.ExitBlock();
+  stream_.exitBlock();
 }
 
 unsigned BitcodeWriter::addConstantFields(const Constant &constant) {
@@ -241,7 +231,7 @@ unsigned BitcodeWriter::addExpressionFields(const Constant &constant) {
 void BitcodeWriter::writeMetadata() {
   if (numbering_.metadata.items().empty())
     return;
-  stream_.EnterSubblock(METADATA_BLOCK_ID, 3);
+  stream_.enterBlock(METADATA_BLOCK_ID, 3);
   unsigned stringAbbreviation = abbreviateText(METADATA_STRING_OLD), nameAbbreviation = abbreviateText(METADATA_NAME);
   for (MetadataId id : numbering_.metadata.items()) {
     const Metadata &node = module_[id];
@@ -268,7 +258,7 @@ void BitcodeWriter::writeMetadata() {
       add(numbering_.metadata.numberOf(node));
     emit(METADATA_NAMED_NODE);
   }
-  stream_.ExitBlock();
+  stream_.exitBlock();
 }
 
 void BitcodeWriter::addDebugFields(const Metadata &node) {
@@ -284,19 +274,18 @@ void BitcodeWriter::addDebugFields(const Metadata &node) {
 void BitcodeWriter::writeAttachmentKinds() {
   if (numbering_.attachmentKinds.empty())
     return;
-  stream_.EnterSubblock(METADATA_BLOCK_ID, 3);
+  stream_.enterBlock(METADATA_BLOCK_ID, 3);
   for (auto [position, kind] : llvm::enumerate(numbering_.attachmentKinds)) {
     add(FirstAttachmentKind + position);
     addText(kind);
     emit(METADATA_KIND);
   }
-  stream_.ExitBlock();
+  stream_.exitBlock();
 }
 
 void BitcodeWriter::writeSymbolNames() {
-  stream_.EnterSubblock(VALUE_SYMTAB_BLOCK_ID, 4);
-  unsigned abbreviation =
-      abbreviate(VST_CODE_ENTRY, {Field(Field::VBR, 8), Field(Field::Array), Field(Field::Fixed, 8)});
+  stream_.enterBlock(VALUE_SYMTAB_BLOCK_ID, 4);
+  unsigned abbreviation = stream_.abbreviate(VST_CODE_ENTRY, {{Field::VBR, 8}, {Field::Array}, {Field::Fixed, 8}});
   auto writeName = [&](Value symbol) {
     if (module_.name(symbol).empty())
       return;
@@ -308,7 +297,7 @@ void BitcodeWriter::writeSymbolNames() {
     writeName(id);
   for (FunctionId id : module_.all<Function>())
     writeName(id);
-  stream_.ExitBlock();
+  stream_.exitBlock();
 }
 
 } // namespace dxkiln::dxil

@@ -1,23 +1,22 @@
 // The state of the bitcode writer, whose methods are in write_module.cpp and write_function.cpp.
 #pragma once
 
+#include "dxil/bitcode/bit_writer.h"
 #include "dxil/bitcode/bitcode.h"
 #include "dxil/bitcode/encoding.h"
 #include "dxil/bitcode/numbering.h"
-
-#include <llvm/Bitstream/BitstreamWriter.h>
 
 namespace dxkiln::dxil {
 
 class BitcodeWriter {
 public:
-  BitcodeWriter(const Module &module, WriteOptions options, llvm::SmallVectorImpl<char> &bytes)
-      : module_(module), options_(options), numbering_(module, options.functionBodies), stream_(bytes) {}
+  BitcodeWriter(const Module &module, WriteOptions options)
+      : module_(module), options_(options), numbering_(module, options.functionBodies), stream_(encoding::Magic) {}
 
-  void write();
+  std::vector<uint8_t> write();
 
 private:
-  using Field = llvm::BitCodeAbbrevOp;
+  using Field = BitWriter::Field;
 
   /// LLVM numbers the kinds of attachment that it has built in below this.
   static constexpr unsigned FirstAttachmentKind = 16;
@@ -28,7 +27,6 @@ private:
   void addText(llvm::StringRef text) { record_.append(text.bytes_begin(), text.bytes_end()); }
   /// Writes what has been added.
   void emit(unsigned code, unsigned abbreviation = 0);
-  unsigned abbreviate(unsigned code, llvm::ArrayRef<Field> fields);
   unsigned abbreviateText(unsigned code);
   void writeAttributes();
   void addAttribute(const Attribute &attribute);
@@ -64,7 +62,7 @@ private:
   const Module &module_;
   WriteOptions options_;
   Numbering numbering_;
-  llvm::BitstreamWriter stream_;
+  BitWriter stream_;
   llvm::SmallVector<uint64_t, 128> record_;
 
   const Function *function_ = nullptr;
