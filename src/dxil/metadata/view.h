@@ -43,6 +43,7 @@ public:
   }
   std::vector<View> items() const {
     std::vector<View> views;
+    views.reserve(size());
     for (unsigned position = 0; position < size(); ++position)
       views.push_back((*this)[position]);
     return views;

@@ -213,7 +213,7 @@ private:
   void addSubobject(const Subobject &subobject) {
     std::array<uint32_t, 6> words = {uint32_t(subobject.kind), tables_.string(subobject.name), subobject.values[0],
                                      subobject.values[1]};
-    std::vector<uint32_t> names;
+    llvm::SmallVector<uint32_t> names;
     for (const std::string &name : subobject.names)
       names.push_back(tables_.string(name));
     switch (subobject.kind) {

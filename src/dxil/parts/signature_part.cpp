@@ -91,8 +91,7 @@ Bytes signaturePart(const Interface &interface, SignatureKind kind) {
           {element.stream, element.hasRegister() ? element.startRow + row : ~0U, known->second, &element, row});
   }
   // The validator compares bytes, and leaves ties to its standard library's unstable sort. So this does too.
-std::ranges::sort(rows, {}, [](const Row &row) {
-    return std::tie(row.stream, row.registerIndex, row.nameOffset); });
+  std::ranges::sort(rows, {}, [](const Row &row) { return std::tie(row.stream, row.registerIndex, row.nameOffset); });
 
   bool isInput = kind == SignatureKind::Input || (kind == SignatureKind::PatchConstant && entry.stage == Stage::Domain);
   ByteWriter out;
