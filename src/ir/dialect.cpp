@@ -70,6 +70,14 @@ OperandType scalarKind(const Type *type) {
   }
 }
 
+bool hasHint(const Instruction &branch, dxil::ControlFlowHint hint) {
+  MDNode *hints = branch.hasMetadataOtherThanDebugLoc() ? branch.getMetadata(HintMetadata) : nullptr;
+  return hints && any_of(hints->operands(), [&](const MDOperand &operand) {
+           auto *number = mdconst::dyn_extract_or_null<ConstantInt>(operand);
+           return number && number->equalsInt(unsigned(hint));
+         });
+}
+
 bool isFast(const Instruction &instruction) {
   if (isa<CallInst>(instruction))
     return !instruction.hasMetadata(PreciseMetadata);

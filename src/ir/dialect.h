@@ -49,6 +49,8 @@ inline bool isHandle(const llvm::Type *type) {
   return type->isPointerTy() && type->getPointerAddressSpace() == HandleAddressSpace;
 }
 
+bool hasHint(const llvm::Instruction &branch, dxil::ControlFlowHint hint);
+
 /// Whether algebra that is only true of real numbers may be applied to it.
 bool isFast(const llvm::Instruction &instruction);
 void makePrecise(llvm::Instruction &instruction);

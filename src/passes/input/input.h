@@ -11,6 +11,9 @@ llvm::Expected<std::unique_ptr<llvm::Module>> parseModule(llvm::MemoryBufferRef 
 /// The interface that a module's DXIL metadata describes.
 llvm::Expected<dxil::Interface> readDxilMetadata(Compilation &compilation);
 
+/// Gives the pointer parameters of `module` the types that they have in `typed`, which is the same code.
+void restorePointeeTypes(const dxil::Module &typed, llvm::Module &module);
+
 /// A stage by its name in a triple or in `hlsl.shader`.
 std::optional<dxil::Stage> stageNamed(llvm::StringRef name);
 

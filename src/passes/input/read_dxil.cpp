@@ -1,6 +1,7 @@
 // Reads the parts of an input that are DXIL already: its metadata, and its calls of operations.
 #include "passes/input/input.h"
 #include "passes/legalize/handle_types.h"
+#include "passes/legalize/legalize.h"
 #include "passes/lower/symbol_table.h"
 
 namespace dxkiln::passes {
@@ -64,6 +65,27 @@ private:
   DenseMap<MDTuple *, dxil::MetadataId> copies_;
 };
 
+/// Null for a type that no parameter points to.
+Type *translateType(const dxil::Module &module, dxil::TypeId id, LLVMContext &context, unsigned depth = 0) {
+  constexpr unsigned MaxDepth = 32;
+  const dxil::Type &type = module[id];
+  switch (type.kind) {
+  case dxil::TypeKind::Integer: return Type::getIntNTy(context, type.bits);
+  case dxil::TypeKind::Float:
+    return type.bits == 16   ? Type::getHalfTy(context)
+           : type.bits == 32 ? Type::getFloatTy(context)
+                             : Type::getDoubleTy(context);
+  case dxil::TypeKind::Struct: return type.opaque ? nullptr : StructType::getTypeByName(context, type.name);
+  case dxil::TypeKind::Array:
+  case dxil::TypeKind::Vector:
+    if (Type *element = depth < MaxDepth ? translateType(module, type.element, context, depth + 1) : nullptr)
+      return type.kind == dxil::TypeKind::Array ? static_cast<Type *>(ArrayType::get(element, type.count))
+                                                : FixedVectorType::get(element, type.count);
+    return nullptr;
+  default: return nullptr;
+  }
+}
+
 bool fitsTable(Compilation &compilation, CallInst &call) {
   dxil::Opcode opcode = ir::opcodeOf(&call);
   if (opcode == dxil::Opcode::None)
@@ -117,6 +139,19 @@ Expected<dxil::Interface> readDxilMetadata(Compilation &compilation) {
       resource.dimensions = {resource.count == dxil::Resource::Unbounded ? 0 : resource.count};
   }
   return interface;
+}
+
+void restorePointeeTypes(const dxil::Module &typed, Module &module) {
+  for (Function &function : module) {
+    dxil::FunctionId id = isUserFunction(function) ? typed.findFunction(function.getName()) : dxil::FunctionId();
+    if (!id)
+      continue;
+    for (auto [parameter, type] : zip(function.args(), typed[typed[id].type].members))
+      if (parameter.getType()->isPointerTy() && typed[type].kind == dxil::TypeKind::Pointer &&
+          !parameter.getPointeeInMemoryValueType())
+        if (Type *pointee = translateType(typed, typed[type].element, module.getContext()))
+          parameter.addAttr(Attribute::getWithByRefType(module.getContext(), pointee));
+  }
 }
 
 void checkOperations(Compilation &compilation) {

@@ -14,16 +14,20 @@ namespace {
 
 constexpr dxil::Version NewestModel = {6, 9};
 
-/// Reads a container's module twice: our reader gives the interface, and LLVM's the code.
-Expected<dxil::Interface> unpackContainer(MemoryBufferRef &input) {
+/// Reads a container twice: our reader gives the interface and the types of pointers, and LLVM's the code.
+Error readContainer(MemoryBufferRef input, LLVMContext &context, ir::Shader &shader) {
   ArrayRef<uint8_t> bytes = arrayRefFromStringRef(input.getBuffer());
   Expected<dxil::Program> program = dxil::readProgram(bytes);
   if (!program)
     return program.takeError();
   dxil::Container container = cantFail(dxil::readContainer(bytes));
   dxil::ProgramPart part = cantFail(dxil::readProgramPart(container.find("DXIL")->data));
-  input = MemoryBufferRef(toStringRef(part.bitcode), input.getBufferIdentifier());
-  return std::move(program->interface);
+  if (Error error =
+          parseModule({toStringRef(part.bitcode), input.getBufferIdentifier()}, context).moveInto(shader.module))
+    return error;
+  shader.interface = std::move(program->interface);
+  restorePointeeTypes(program->module, *shader.module);
+  return Error::success();
 }
 
 void readTriple(const Module &module, dxil::Interface &interface) {
@@ -100,6 +104,15 @@ void chooseEntry(Compilation &compilation, const ReadOptions &options) {
     compilation.refuse("the entry point '" + entries[0].name + "' is not of the target's stage");
 }
 
+/// DXC's text has typed pointers, which LLVM reads as opaque ones.
+bool inferPointeeType(Argument &parameter) {
+  for (User *user : parameter.users())
+    if (auto *element = dyn_cast<GetElementPtrInst>(user);
+        element && element->getSourceElementType()->isStructTy() && !parameter.getPointeeInMemoryValueType())
+      parameter.addAttr(Attribute::getWithByRefType(parameter.getContext(), element->getSourceElementType()));
+  return parameter.getType()->isPointerTy() && isa_and_present<StructType>(parameter.getPointeeInMemoryValueType());
+}
+
 void checkTarget(Compilation &compilation) {
   const dxil::Interface &interface = compilation.interface;
   if (interface.shaderModel < dxil::Version{6, 0} || interface.shaderModel > NewestModel)
@@ -116,6 +129,8 @@ void checkTarget(Compilation &compilation) {
         compilation.refuse("the entry point '" + entry.name + "' has no body");
       else if (function && (!function->getReturnType()->isVoidTy() || (!takesRayData && !function->arg_empty())))
         compilation.refuse(*function, "an entry point must return void and take no parameters");
+      else if (function && !all_of(function->args(), inferPointeeType))
+        compilation.refuse(*function, "each parameter of the entry point must be a pointer with 'byref(<struct>)'");
     }
   }
 }
@@ -125,10 +140,8 @@ void checkTarget(Compilation &compilation) {
 Expected<ir::Shader> readShader(MemoryBufferRef input, const ReadOptions &options, LLVMContext &context) {
   ir::Shader shader = {.needsLegalization = true};
   bool isContainer = dxil::isContainer(arrayRefFromStringRef(input.getBuffer()));
-  if (isContainer)
-    if (Error error = unpackContainer(input).moveInto(shader.interface))
-      return error;
-  if (Error error = parseModule(input, context).moveInto(shader.module))
+  if (Error error =
+          isContainer ? readContainer(input, context, shader) : parseModule(input, context).moveInto(shader.module))
     return error;
   if (!options.triple.empty())
     shader.module->setTargetTriple(Triple(Triple::normalize(options.triple)));

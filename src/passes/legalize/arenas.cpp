@@ -154,7 +154,9 @@ void Arenas::observe(Instruction &access) {
   Align alignment = isa<LoadInst, StoreInst>(access) ? getLoadStoreAlignment(&access) : Align(PowerOf2Ceil(size));
   bool isAligned = ir::scalarKind(type) != dxil::OperandType::Void && isPowerOf2_64(size) && size <= 8 &&
                    (start ? offset.plus(*start).remainder(size, alignment) == 0U : alignment >= size);
+  bool isFixed = start && offset.terms.empty() && offset.constant >= 0;
   for (Arena *arena : reachedBy(base)) {
+    arena->reach = std::max(arena->reach, isFixed ? offset.constant + size : arena->size);
     if (ir::isHandle(type))
       arena->holdsHandles = true;
     else if (!isAligned || (arena->accessed && (arena->accessed->getScalarSizeInBits() != type->getScalarSizeInBits() ||
@@ -174,8 +176,10 @@ void Arenas::createStorage(Arena &arena) {
   arena.element = arena.isMixed || isNarrow ? builder.getInt32Ty() : arena.accessed;
   arena.unit = arena.isMixed ? WordBytes : unsigned(compilation_.layout().getTypeAllocSize(arena.accessed));
   if (arena.kind == Kind::Foreign) {
-    auto *parameter = cast<Argument>(arena.storage = arena.objects[0]);
-    return parameter->addAttr(Attribute::getWithByRefType(builder.getContext(), arena.element));
+    uint64_t count = divideCeil(arena.reach, arena.unit);
+    Type *pointee = count > 1 ? ArrayType::get(arena.element, count) : arena.element;
+    return cast<Argument>(arena.storage = arena.objects[0])
+        ->addAttr(Attribute::getWithByRefType(builder.getContext(), pointee));
   }
   if (arena.holdsHandles) {
     auto *type = ArrayType::get(builder.handleType(), divideCeil(arena.size, WordBytes));

@@ -30,6 +30,8 @@ struct Arena {
   /// Then the elements are words, and accesses are fitted to them.
   bool isMixed = false;
   bool holdsHandles = false;
+  /// The end of the furthest access to a foreign object.
+  uint64_t reach = 0;
 
   /// The bytes of the input that one element stands for.
   unsigned unit = WordBytes;

@@ -43,7 +43,7 @@ public:
 private:
   void erasePointers(SmallVectorImpl<Instruction *> &pointers) {
     erase_if(pointers, [&](Instruction *pointer) {
-      return arenas_.addressOfObject(pointer) && arenas_.kindOf(pointer) == Kind::Typed;
+      return isa<AllocaInst, CallInst>(pointer) && arenas_.kindOf(pointer) == Kind::Typed;
     });
     for (Instruction *pointer : pointers)
       pointer->dropAllReferences();
@@ -193,7 +193,7 @@ private:
   Value *elementAt(const Arena &arena, const Offset &offset, bool ofHandles = false) {
     Value *index = offset.emit(builder_, ofHandles ? WordBytes : arena.unit),
           *array = ofHandles ? arena.handles : arena.storage;
-    if (arena.kind == Kind::Foreign)
+    if (!typeOfVariable(array)->isArrayTy())
       return builder_.CreateGEP(arena.element, array, index);
     return builder_.CreateGEP(typeOfVariable(array), array, {builder_.getInt32(0), index});
   }

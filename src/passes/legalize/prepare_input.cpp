@@ -100,6 +100,9 @@ private:
 
   void prepare(Instruction &instruction) {
     instruction.dropDbgRecords();
+    // Clang's name for the same numbers.
+    if (MDNode *hint = instruction.isTerminator() ? instruction.getMetadata("hlsl.controlflow.hint") : nullptr)
+      instruction.setMetadata(ir::HintMetadata, hint);
     instruction.dropUnknownNonDebugMetadata(keptMetadata_);
     instruction.dropPoisonGeneratingFlags();
     auto isUnsupported = [](const Value *value) {

@@ -36,9 +36,7 @@ std::optional<Kind> kindOf(const Instruction &instruction) {
 class Emitter {
 public:
   Emitter(Compilation &compilation, dxil::Module &out)
-      : compilation_(compilation), out_(out), symbols_(compilation, out),
-        hintKind_(compilation.module.getMDKindID(ir::HintMetadata)),
-        preciseKind_(compilation.module.getMDKindID(ir::PreciseMetadata)) {}
+      : compilation_(compilation), out_(out), symbols_(compilation, out) {}
 
   void run() {
     if (compilation_.isLibrary())
@@ -123,18 +121,20 @@ private:
       return;
     if (!instruction.use_empty() || *kind == Kind::Phi)
       values_[&instruction] = made;
-    if (!instruction.hasMetadataOtherThanDebugLoc())
+    if (instruction.hasMetadataOtherThanDebugLoc())
+      attachMetadata(instruction, made.as<dxil::InstructionId>());
+  }
+
+  void attachMetadata(Instruction &instruction, dxil::InstructionId made) {
+    if (isa<CallInst>(instruction) && !ir::isFast(instruction))
+      out_.attach(made, ir::PreciseMetadata, out_.metadataTuple(out_.metadataI32(1)));
+    if (!instruction.isTerminator())
       return;
-    auto attach = [&](unsigned number, StringRef name) {
-      if (dxil::MetadataId node = symbols_.metadata(instruction.getMetadata(number)))
-        out_.attach(made.as<dxil::InstructionId>(), name, node);
-    };
-    if (instruction.isTerminator()) {
-      attach(LLVMContext::MD_loop, "llvm.loop");
-      attach(hintKind_, ir::HintMetadata);
-    } else if (*kind == Kind::Call) {
-      attach(preciseKind_, ir::PreciseMetadata);
-    }
+    const MDNode *loop = instruction.getMetadata(LLVMContext::MD_loop);
+    if (dxil::MetadataId hint = loop ? symbols_.loopHint(*loop) : dxil::MetadataId())
+      out_.attach(made, "llvm.loop", hint);
+    if (dxil::MetadataId hint = symbols_.branchHint(instruction))
+      out_.attach(made, ir::HintMetadata, hint);
   }
 
   dxil::Value emitAddress(GetElementPtrInst &element) {
@@ -282,7 +282,7 @@ private:
   Compilation &compilation_;
   dxil::Module &out_;
   SymbolTable symbols_;
-  unsigned hintKind_, preciseKind_;
+
   SmallVector<dxil::Value> resources_;
   DenseMap<Value *, dxil::FunctionId> operations_;
   DenseMap<Value *, dxil::Value> values_;

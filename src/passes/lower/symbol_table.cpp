@@ -157,26 +157,41 @@ dxil::FunctionId SymbolTable::function(Function &function) {
                                                                                         : dxil::Linkage::External);
 }
 
-dxil::MetadataId SymbolTable::metadata(Metadata *node) {
-  if (auto *text = dyn_cast_if_present<MDString>(node))
-    return out_.metadataString(text->getString());
-  if (auto *number = mdconst::dyn_extract_or_null<ConstantInt>(node))
-    return out_.metadataI32(number->getLimitedValue());
-  auto *tuple = dyn_cast_if_present<MDTuple>(node);
-  if (!tuple)
-    return {};
-  if (auto [known, isNew] = metadata_.try_emplace(tuple); !isNew)
-    return known->second;
-  // A hint's first operand is the hint itself.
-  bool isHint = tuple->getNumOperands() && tuple->getOperand(0) == tuple;
-  SmallVector<dxil::MetadataId, 4> operands(isHint);
-  for (Metadata *operand : drop_begin(tuple->operands(), isHint))
-    if (dxil::MetadataId id = metadata(operand))
-      operands.push_back(id);
-  dxil::MetadataId made = isHint ? out_.addMetadata({.distinct = true}, operands) : out_.metadataTuple(operands);
-  if (isHint)
-    out_[made].operands[0] = made;
-  return metadata_[tuple] = made;
+/// A hint's first operand is the hint itself.
+dxil::MetadataId SymbolTable::hint(const MDNode &original, ArrayRef<dxil::MetadataId> contents) {
+  dxil::MetadataId &made = hints_[&original];
+  if (made)
+    return made;
+  SmallVector<dxil::MetadataId, 3> operands(1);
+  append_range(operands, contents);
+  made = out_.addMetadata({.distinct = true}, operands);
+  return out_[made].operands[0] = made;
+}
+
+dxil::MetadataId SymbolTable::loopHint(const MDNode &loop) {
+  for (const Metadata *operand : loop.operands()) {
+    const auto *property = dyn_cast_if_present<MDTuple>(operand);
+    const auto *name =
+        property && property->getNumOperands() ? dyn_cast_if_present<MDString>(property->getOperand(0)) : nullptr;
+    if (!name)
+      continue;
+    auto *count = mdconst::dyn_extract_or_null<ConstantInt>(property->operands().back());
+    if (name->getString() == "llvm.loop.unroll.count" && count)
+      return hint(loop, out_.metadataTuple(
+                            {out_.metadataString(name->getString()), out_.metadataI32(count->getLimitedValue())}));
+    if (name->getString() == "llvm.loop.unroll.full" || name->getString() == "llvm.loop.unroll.disable")
+      return hint(loop, out_.metadataTuple(out_.metadataString(name->getString())));
+  }
+  return {};
+}
+
+dxil::MetadataId SymbolTable::branchHint(const Instruction &branch) {
+  using enum dxil::ControlFlowHint;
+  for (dxil::ControlFlowHint known : {ForceCase, Branch, Flatten})
+    if (ir::hasHint(branch, known))
+      return hint(*branch.getMetadata(ir::HintMetadata),
+                  {out_.metadataString(ir::HintMetadata), out_.metadataI32(unsigned(known))});
+  return {};
 }
 
 dxil::LocationId SymbolTable::location(const DILocation *location) {

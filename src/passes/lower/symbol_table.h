@@ -15,7 +15,9 @@ public:
   dxil::Value constant(llvm::Constant *constant);
   /// Any function but an operation. False, after a refusal, if DXIL cannot express its signature.
   dxil::FunctionId function(llvm::Function &function);
-  dxil::MetadataId metadata(llvm::Metadata *node);
+  /// What DXIL has of a branch's metadata. False if that is nothing.
+  dxil::MetadataId loopHint(const llvm::MDNode &loop);
+  dxil::MetadataId branchHint(const llvm::Instruction &branch);
   dxil::LocationId location(const llvm::DILocation *location);
 
   /// A GEP or cast, as a constant or an instruction.
@@ -31,12 +33,13 @@ private:
   dxil::Value translate(llvm::GlobalVariable &global);
   dxil::Value translate(llvm::GEPOperator &element);
   dxil::AttributesId attributesOf(llvm::Function &function);
+  dxil::MetadataId hint(const llvm::MDNode &original, llvm::ArrayRef<dxil::MetadataId> contents);
 
   Compilation &compilation_;
   dxil::Module &out_;
   llvm::DenseMap<llvm::Type *, dxil::TypeId> types_;
   llvm::DenseMap<llvm::Constant *, dxil::Value> constants_;
-  llvm::DenseMap<llvm::Metadata *, dxil::MetadataId> metadata_;
+  llvm::DenseMap<const llvm::MDNode *, dxil::MetadataId> hints_;
   llvm::DenseMap<const llvm::DILocation *, dxil::LocationId> locations_;
 };
 

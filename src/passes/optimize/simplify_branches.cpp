@@ -6,20 +6,13 @@
 namespace dxkiln::passes {
 using namespace llvm;
 using dxil::ControlFlowHint;
+using ir::hasHint;
 
 namespace {
 
 /// How much arithmetic may run needlessly to save a branch.
 constexpr unsigned SpeculationBudget = 8;
 constexpr unsigned NotSpeculable = 1U << 24;
-
-bool hasHint(const Instruction &branch, ControlFlowHint hint) {
-  MDNode *hints = branch.hasMetadataOtherThanDebugLoc() ? branch.getMetadata(ir::HintMetadata) : nullptr;
-  return hints && any_of(hints->operands(), [&](const MDOperand &operand) {
-           auto *number = mdconst::dyn_extract_or_null<ConstantInt>(operand);
-           return number && number->equalsInt(unsigned(hint));
-         });
-}
 
 BranchInst *conditionalBranch(BasicBlock &block) {
   auto *branch = dyn_cast<BranchInst>(block.getTerminator());
