@@ -122,11 +122,13 @@ private:
 
     using metadata::EntryTag;
     EntryTag wrongTag = minor >= 8 ? EntryTag::WaveSize : EntryTag::WaveSizeRange;
-    for (MetadataId entry : module_.namedMetadata(metadata::EntryPoints))
+    for (MetadataId entry : module_.namedMetadata(metadata::EntryPoints)) {
+      unsigned waveSizes = 0;
       View(reading, entry)[4].forEachTag(EntryTag::WaveSizeRange, [&](EntryTag tag, View) {
-        if (tag == wrongTag)
-          report(Rule::BadWaveSize, "its metadata has the form of another shader model");
+        if ((tag == EntryTag::WaveSize || tag == EntryTag::WaveSizeRange) && (++waveSizes > 1 || tag == wrongTag))
+          report(Rule::BadWaveSize, "its metadata is repeated, or has the form of another shader model");
       });
+    }
   }
 
   void checkPart(const Part &part) {

@@ -26,10 +26,14 @@ std::string describe(const Resource &resource) {
 
 void Validator::checkResources() {
   llvm::SmallVector<const Resource *, 32> bound;
+  llvm::DenseMap<uint32_t, const Resource *> byGlobal;
   for (const Resource &resource : interface_.resources) {
     checkResource(resource);
-    if (GlobalId global = interface_.isLibrary() ? module_.findGlobal(resource.symbolName()) : GlobalId())
+    if (GlobalId global = interface_.isLibrary() ? module_.findGlobal(resource.symbolName()) : GlobalId()) {
       resourceGlobals_.set(global.index);
+      if (byGlobal.try_emplace(global.index, &resource).first->second->properties != resource.properties)
+        reportResource(resource, Rule::BadResource, "shares its symbol with a resource of another type");
+    }
     if (resource.firstRegister || !interface_.isLibrary())
       bound.push_back(&resource);
   }

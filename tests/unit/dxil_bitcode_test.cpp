@@ -163,5 +163,18 @@ TEST(Container, PartsComeBackAsGiven) {
     EXPECT_TRUE(llvm::errorToBool(readContainer(llvm::ArrayRef(bytes).take_front(size)).takeError()));
 }
 
+TEST(Container, DigestIsMicrosoftsOnEitherSideOfABlocksEnd) {
+  constexpr std::pair<size_t, const char *> Known[] = {{75, "09001677D247759FD5BCB9F2ACB2F302"},
+                                                       {76, "4BF7978654C407874019AC1BE2D70CAC"},
+                                                       {84, "A39603F6DB8359FCB03769873A11B929"},
+                                                       {300, "5E67B86E07FB6B44B99C68E27DB582C3"}};
+  for (auto [size, digest] : Known) {
+    std::vector<uint8_t> bytes(size);
+    for (size_t position = 0; position < size; ++position)
+      bytes[position] = position * 7;
+    EXPECT_EQ(llvm::toHex(containerDigest(bytes)), digest);
+  }
+}
+
 } // namespace
 } // namespace dxkiln::dxil

@@ -116,6 +116,22 @@ TEST(Validator, EachCaseBreaksItsRuleAlone) {
   }
 }
 
+TEST(Disassembly, SummarizesSignaturesBuffersAndDependencies) {
+  std::string text = llvm::cantFail(disassemble(pixelShader()));
+  for (const char *line :
+       {"; SV_Target                0   x           0   TARGET   float   x\n",
+        ";   float member;                                     ; Offset:    0\n",
+        "; resource0                         texture     f32          1d      T0             t0      1\n",
+        ";   output 0 depends on inputs: { 0 }\n"})
+    EXPECT_TRUE(llvm::StringRef(text).contains(line)) << line << text;
+}
+
+TEST(Disassembly, ANameCannotLeaveItsComment) {
+  std::string text =
+      llvm::cantFail(disassemble(pixelShader([](SmallShader &s) { s.interface.resources[1].name = "a\nb\rc"; })));
+  EXPECT_TRUE(llvm::StringRef(text).contains("\n; a\n; b?c ")) << text;
+}
+
 TEST(Validator, RefusesAWrongSignature) {
   std::vector<uint8_t> bytes = pixelShader();
   bytes[10] ^= 1;

@@ -94,9 +94,7 @@ MetadataId BitcodeReader::nodeAt(uint64_t number) {
 void BitcodeReader::readAttachments() {
   uint64_t previous = 0;
   readBlock(METADATA_ATTACHMENT_ID, [&](unsigned) {
-    // An even record is about the function itself, and means nothing to DXIL.
-    if (fields_.size() % 2 == 0)
-      return;
+    require(fields_.size() % 2 != 0, "metadata is attached to a function, which DXIL does not allow");
     IdRange<Instruction> instructions = module_[function_].instructions;
     uint64_t position = next();
     require(position >= previous && position < instructions.size(), "metadata is attached to no instruction");
