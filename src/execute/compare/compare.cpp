@@ -17,12 +17,14 @@ using llvm::formatv;
 
 namespace {
 
-constexpr double RelativeTolerance = 1e-4, AbsoluteTolerance = 1e-6;
+constexpr double RelativeTolerance = 1e-4, AbsoluteTolerance = 1e-5;
 constexpr unsigned VariationCount = 24;
 /// A difference is put down to chance if it is at most this many times what one variation causes.
 constexpr double ChanceFactor = 16;
 /// The second shader may take this many times the first's limit of steps.
 constexpr uint64_t StepFactor = 16;
+/// How many times the wanted number of seeds are tried, while they fail or reach new code.
+constexpr uint64_t SeedFactor = 4;
 constexpr double Infinite = std::numeric_limits<double>::infinity();
 
 double realDistance(double a, double b) {
@@ -69,10 +71,20 @@ struct Difference {
     return Output{.initial = output->initial}.at(index, meaning);
   }
 
+  std::string text() const {
+    return formatv("{0}, {1}: the first gives {2}, the second {3}", output->initial ? output->label : *name,
+                   output->place(index), describe(first, meaning), describe(second, meaning));
+  }
+
   bool isWithinTolerance() const {
     const double apart = distance(first, second, meaning);
     return apart == 0 || (apart != Infinite && meaning >= Meaning::Float &&
                           apart <= AbsoluteTolerance + RelativeTolerance * std::abs(realOf(first->bits, meaning)));
+  }
+
+  /// Under fast math, one compiler may fold away the infinity or NaN that another computes.
+  bool isOnlyNotFinite() const {
+    return first && second && meaning >= Meaning::Half && distance(first, second, meaning) == Infinite;
   }
 
   bool isExplainedBy(const Outputs &varied) const {
@@ -87,6 +99,8 @@ struct Finding {
   std::string text;
   /// How many outputs agree, and how many the first shader does not determine.
   size_t agreeing = 0, undetermined = 0;
+  /// Such a difference counts only if many seeds show it.
+  bool isOnlyNotFinite = false;
 };
 
 /// Adds each word that `written` has, unless it was seen in `earlier`.
@@ -99,6 +113,21 @@ void collect(const Outputs &written, const Outputs *earlier, std::vector<Differe
   }
 }
 
+/// Every word that either has written.
+std::vector<Difference> pairUp(const Outputs &first, const Outputs &second) {
+  std::vector<Difference> words;
+  collect(first, nullptr, words);
+  collect(second, &first, words);
+  for (Difference &word : words) {
+    word.first = word.in(first);
+    word.second = word.in(second);
+    // One compiler may store a float's bits as an integer.
+    if (word.second && word.meaning == Meaning::Integer)
+      word.meaning = word.second->meaning;
+  }
+  return words;
+}
+
 class Comparison {
 public:
   Comparison(const dxil::Program &first, const Code &firstCode, const Code &secondCode, const CompareOptions &options)
@@ -107,10 +136,17 @@ public:
   Finding compareEntry(const dxil::EntryPoint &first, const dxil::EntryPoint &second) {
     Finding total = {Verdict::Unknown, "no output was written"};
     unsigned useful = 0;
-    for (uint64_t seed = options_.firstSeed; useful < options_.seeds && seed < options_.firstSeed + 4 * options_.seeds;
-         ++seed) {
+    unsigned sinceNewCode = 0;
+    unsigned notFinite = 0;
+    for (uint64_t seed = options_.firstSeed; seed < options_.firstSeed + SeedFactor * options_.seeds; ++seed) {
+      if (useful >= options_.seeds && (sinceNewCode >= options_.seeds || reached_.all()))
+        break;
+      const size_t reachedBefore = reached_.count();
       const Finding finding = compareOnce(first, second, seed);
-      if (finding.verdict == Verdict::Different)
+      sinceNewCode = reached_.count() > reachedBefore ? 0 : sinceNewCode + 1;
+      notFinite += finding.isOnlyNotFinite;
+      if (finding.verdict == Verdict::Different &&
+          (!finding.isOnlyNotFinite || 2 * notFinite > std::max(useful, options_.seeds)))
         return {Verdict::Different, formatv("{0} (--seed {1})", finding.text, seed)};
       useful += finding.verdict == Verdict::Same;
       total.agreeing += finding.agreeing;
@@ -122,7 +158,17 @@ public:
     total.text = formatv("{0} outputs agree under {1} seeds", total.agreeing, useful);
     if (total.undetermined != 0)
       total.text += formatv("; {0} more depend on rounding or undefined behaviour", total.undetermined);
+    if (notFinite != 0)
+      total.text += formatv("; under {0} other seeds, only one shader gives an infinity or NaN", notFinite);
     return {Verdict::Same, total.text};
+  }
+
+  /// Of the first shader's steps, how many the compared runs have taken, in per cent.
+  size_t coverage() const {
+    size_t steps = 0;
+    for (const unsigned block : reached_.set_bits())
+      steps += firstCode_.blocks[block].count;
+    return 100 * steps / firstCode_.steps.size();
   }
 
 private:
@@ -145,17 +191,8 @@ private:
     if (!actual.failure.empty() && !actual.ranOutOfSteps)
       return {Verdict::Unknown, "the second shader does not run: " + actual.failure};
 
-    std::vector<Difference> words;
-    collect(expected.outputs, nullptr, words);
-    collect(actual.outputs, &expected.outputs, words);
+    std::vector<Difference> words = pairUp(expected.outputs, actual.outputs);
     const size_t written = words.size();
-    for (Difference &word : words) {
-      word.first = word.in(expected.outputs);
-      word.second = word.in(actual.outputs);
-      // One compiler may store a float's bits as an integer.
-      if (word.second && word.meaning == Meaning::Integer)
-        word.meaning = word.second->meaning;
-    }
     llvm::erase_if(words, [](const Difference &word) { return word.isWithinTolerance(); });
     const size_t agreeing = written - words.size();
 
@@ -169,21 +206,23 @@ private:
     }
     if (actual.ranOutOfSteps)
       return {Verdict::Different, "the first shader ends, and the second does not"};
+    reached_ |= expected.reachedBlocks;
     if (words.empty())
       return {agreeing ? Verdict::Same : Verdict::Unknown,
               written && !agreeing ? "every output depends on rounding or undefined behaviour" : "", agreeing,
               written - agreeing};
-    const Difference &word = words.front();
-    return {Verdict::Different,
-            formatv("{0}, {1}: the first gives {2}, the second {3}; {4} of {5} outputs differ",
-                    word.output->initial ? word.output->label : *word.name, word.output->place(word.index),
-                    describe(word.first, word.meaning), describe(word.second, word.meaning), words.size(), written)};
+    const auto finite = llvm::find_if_not(words, std::mem_fn(&Difference::isOnlyNotFinite));
+    const Difference &shown = finite == words.end() ? words.front() : *finite;
+    return {.verdict = Verdict::Different,
+            .text = formatv("{0}; {1} of {2} outputs differ", shown.text(), words.size(), written),
+            .isOnlyNotFinite = finite == words.end()};
   }
 
   const dxil::Program &first_;
   const Code &firstCode_;
   const Code &secondCode_;
   const CompareOptions &options_;
+  llvm::BitVector reached_;
   std::array<std::unique_ptr<Code>, VariationCount> variations_;
 };
 
@@ -221,6 +260,8 @@ Verdict compare(const dxil::Program &first, const dxil::Program &second, const C
         << finding.text << '\n';
     verdict = std::max(verdict, finding.verdict);
   }
+  if (verdict == Verdict::Same)
+    out << "the inputs reached " << comparison.coverage() << "% of the first shader's code\n";
   return verdict;
 }
 

@@ -11,7 +11,7 @@ struct CompareOptions {
   Settings settings = {.stepLimit = 100'000};
   uint64_t firstSeed = 0;
   /// How many seeds must reach an output. Up to four times as many are tried.
-  unsigned seeds = 8;
+  unsigned seeds = 10;
 };
 
 /// From best to worst.

@@ -323,6 +323,7 @@ Trial runTrial(const Code &code, const dxil::EntryPoint &entry, World &world, Se
     error = host.run(machine, threadCount, other,
                      entry.stage == Stage::Hull ? entry.tessellation.patchConstantFunction : entry.function);
   trial.ranOutOfSteps = machine.stepsTaken() > settings.stepLimit;
+  trial.reachedBlocks = std::move(machine.reached);
   trial.failure = causeOf(std::move(error));
   return trial;
 }

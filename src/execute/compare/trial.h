@@ -11,6 +11,7 @@ struct Trial {
   /// Why the run did not reach its end. Empty if it did.
   std::string failure;
   bool ranOutOfSteps = false;
+  llvm::BitVector reachedBlocks;
 };
 
 /// The step limit in `settings` is for each thread.

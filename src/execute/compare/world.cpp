@@ -17,8 +17,9 @@ struct Ranges {
   /// One value in this many is 0 or 1, as flags are, or uses all its bits. Zero for none.
   unsigned flagRate = 0, wideRate = 0;
 };
-constexpr Ranges Turns[] = {{1, 8, 0.05F, 1},    {0, 3, -1, 1},   {8, 40, 0.5F, 8, 4},  {0, 15, 0, 1, 3},
-                            {1, 2, 0.01F, 0.3F}, {0, 255, -4, 4}, {2, 6, 1, 40, 0, 12}, {0, 1, 0, 2, 8, 30}};
+constexpr Ranges Turns[] = {
+    {1, 8, 0.05F, 1}, {0, 3, -1, 1},        {8, 40, 0.5F, 8, 4}, {0, 15, 0, 1, 3},      {1, 2, 0.01F, 0.3F},
+    {0, 255, -4, 4},  {2, 6, 1, 40, 0, 12}, {0, 1, 0, 2, 8, 30}, {256, 8191, -1, 2, 3}, {0, 31, -0.2F, 1.2F, 2, 3}};
 
 const Ranges &rangesOf(uint64_t seed) { return Turns[seed % std::size(Turns)]; }
 

@@ -31,7 +31,7 @@ std::string causeOf(llvm::Error error) {
 }
 
 Machine::Machine(const Code &code, Device &device, const Settings &settings)
-    : code(code), device_(device), settings_(settings) {
+    : code(code), reached(code.blocks.size()), device_(device), settings_(settings) {
   memory_[size_t(Variable::Space::Constant)] = code.memory[size_t(Variable::Space::Constant)];
   views_.push_back(std::make_unique<View>());
 }

@@ -71,6 +71,8 @@ public:
   const Code &code;
   Host *host = nullptr;
   unsigned waveSize = 0;
+  /// The blocks that any run has entered.
+  llvm::BitVector reached;
   /// See `Access::owner`.
   uint32_t owner = 0;
 

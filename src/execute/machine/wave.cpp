@@ -80,6 +80,7 @@ void Wave::schedule() {
   if (const int block = waitingBlocks_.find_first_in(firstWaiting_, endBlock_); block >= 0) {
     firstWaiting_ = block + 1;
     waitingBlocks_.reset(block);
+    machine.reached.set(block);
     activate(std::exchange(waitingLanes_[block], {}));
     if (machine.spend(uint64_t(code.blocks[block].count) * activeCount_))
       next_ = &code.steps[code.blocks[block].first];
