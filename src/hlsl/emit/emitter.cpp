@@ -1,0 +1,90 @@
+// The emitter's set-up, its limits, and the start of each LLVM function.
+#include "hlsl/emit/emitter.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+
+namespace dxkiln::hlsl {
+
+/// About the scalars computed after inlining and unrolling. The largest real shaders take a twentieth of it.
+constexpr uint64_t MaxWork = 6'000'000;
+
+Emitter::Emitter(TranslationUnit &unit, Source &source, const Options &options, llvm::LLVMContext &context)
+    : unit_(unit), source_(source), diagnostics_(source.diagnostics()), options_(options),
+      shader_{std::make_unique<llvm::Module>("", context)}, builder_(*shader_.module, options.strictMath) {
+  builder_.native16BitTypes = options.native16BitTypes;
+  dxil::Interface &interface = shader_.interface;
+  interface.stage = options.stage;
+  interface.shaderModel = options.shaderModel;
+  interface.native16BitTypes = options.native16BitTypes;
+  auto *type = llvm::FunctionType::get(builder_.getVoidTy(), false);
+  beginFunction(llvm::Function::Create(type, llvm::Function::InternalLinkage, "", *shader_.module), {});
+  scratch_ = builder_.GetInsertBlock();
+}
+
+bool Emitter::spend(uint64_t work, Location location) {
+  if ((work_ += work) > MaxWork && !diagnostics_.shouldStop()) {
+    error(location, "the shader is too large once its calls are inlined and its loops unrolled");
+    diagnostics_.stop();
+  }
+  return !diagnostics_.shouldStop();
+}
+
+std::optional<int64_t> Emitter::evaluate(const Expr &expr) {
+  auto *constant = llvm::dyn_cast<llvm::ConstantInt>(scalar(expr));
+  if (!constant)
+    return std::nullopt;
+  return isUnsigned(expr.type->scalar) ? int64_t(constant->getZExtValue()) : constant->getSExtValue();
+}
+
+void Emitter::beginFunction(llvm::Function *function, llvm::ArrayRef<const Function *> roots) {
+  function_ = function;
+  handles_.clear();
+  debugScopes_.clear();
+  slots_.clear();
+  discardedFlag_ = nullptr;
+  builder_.SetCurrentDebugLocation({});
+  llvm::BasicBlock *body = makeBlock();
+  enter(makeBlock());
+  entryEnd_ = builder_.CreateBr(body);
+  enter(body);
+  initializeStatics(roots);
+}
+
+void Emitter::locate(Location location) {
+  statement_ = location;
+  if (!options_.trackLocations || location.isInvalid())
+    return;
+  llvm::LLVMContext &context = builder_.getContext();
+  clang::PresumedLoc place = source_.place(location);
+  llvm::DILocalScope *&scope = debugScopes_[place.getFilename()];
+  if (!scope) {
+    auto *file = llvm::DIFile::get(context, place.getFilename(), "");
+    scope = llvm::DISubprogram::getDistinct(context, file, function_->getName(), "", file, 1, nullptr, 1, nullptr, 0, 0,
+                                            llvm::DINode::FlagZero, llvm::DISubprogram::SPFlagZero, nullptr);
+  }
+  builder_.SetCurrentDebugLocation(llvm::DILocation::get(context, place.getLine(), place.getColumn(), scope));
+}
+
+bool Emitter::requireOperation(dxil::Opcode opcode, Location location, llvm::StringRef name) {
+  const dxil::Operation &operation = dxil::operation(opcode);
+  waveOperations_ += operation.has(dxil::trait::Wave);
+  // Whether the stage allows an operation is the validator's to say: code that uses it may yet be optimised away.
+  if (operation.minimumModel() <= options_.shaderModel)
+    return true;
+  error(location, "'" + name + "' needs shader model 6." + llvm::Twine(operation.minorModel));
+  return false;
+}
+
+std::optional<ir::Shader> Emitter::emitShader() {
+  resources_.emplace(unit_, options_, diagnostics_, shader_.interface.resources);
+  if (options_.stage == dxil::Stage::Library)
+    emitLibrary();
+  else if (const Function *entry = findFunction(options_.entryPoint, {}, "the entry point"))
+    emitEntryPoint(*entry, options_.stage);
+  scratch_->getParent()->eraseFromParent();
+  if (diagnostics_.hasErrors())
+    return std::nullopt;
+  return std::move(shader_);
+}
+
+} // namespace dxkiln::hlsl

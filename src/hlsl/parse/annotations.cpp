@@ -1,0 +1,119 @@
+// Attributes in square brackets, and what follows a declarator's colon.
+#include "hlsl/parse/parser.h"
+
+namespace dxkiln::hlsl {
+
+llvm::ArrayRef<Attribute> Parser::parseAttributes() {
+  llvm::SmallVector<Attribute, 4> attributes;
+  while (at(tok::l_square)) {
+    // Attributes in double brackets are for Vulkan.
+    if (peek(1).is(tok::l_square)) {
+      position_ = skipBrackets(position_);
+      continue;
+    }
+    take();
+    do {
+      Attribute attribute{peek().name, peek().location};
+      if (!accept(tok::identifier)) {
+        syntaxError("an attribute");
+        return {};
+      }
+      if (at(tok::l_paren))
+        attribute.arguments = unit_.copy<Expr *>(parseArguments());
+      attributes.push_back(attribute);
+    } while (accept(tok::comma));
+    expect(tok::r_square);
+  }
+  return attributes.empty() ? llvm::ArrayRef<Attribute>() : unit_.copy<Attribute>(attributes);
+}
+
+RegisterBinding Parser::parseRegister() {
+  RegisterBinding binding{take().location};
+  expect(tok::l_paren);
+  bool appliesHere = true;
+  do {
+    Location location = peek().location;
+    llvm::StringRef text = expectName()->text;
+    unsigned number = 0;
+    if (text.starts_with("space") && !text.drop_front(5).getAsInteger(10, number)) {
+      binding.space = number;
+    } else if (llvm::StringRef("tubsci").contains(llvm::toLower(text[0])) &&
+               !text.drop_front().getAsInteger(10, number)) {
+      binding.letter = llvm::toLower(text[0]);
+      binding.number = number;
+      if (accept(tok::l_square)) {
+        binding.number += check_.constantInteger(parseAssignment(), "a register's offset").value_or(0);
+        expect(tok::r_square);
+      }
+    } else if (at(tok::comma) && !binding.letter && text.size() >= 2 && text[1] == 's') {
+      // A binding for one profile, as in `register(ps, t0)`.
+      appliesHere = text[0] == "pvghdcl"[std::min(unsigned(options_.stage), 6U)];
+    } else {
+      failAt(location, "'" + text + "' is not a register, such as t0, or a space, such as space1");
+    }
+  } while (accept(tok::comma));
+  expect(tok::r_paren);
+  return appliesHere ? binding : RegisterBinding{};
+}
+
+void Parser::parsePackOffset(Annotations &annotations) {
+  take();
+  expect(tok::l_paren);
+  Location location = peek().location;
+  llvm::StringRef text = expectName()->text;
+  uint16_t index = 0;
+  size_t component = 0;
+  if (accept(tok::period)) {
+    llvm::StringRef letter = expectName()->text;
+    component = letter.size() == 1 ? llvm::StringRef("xyzwrgba").find(letter[0]) : llvm::StringRef::npos;
+  }
+  if (!text.consume_front_insensitive("c") || (!text.empty() && text.getAsInteger(10, index)) ||
+      component == llvm::StringRef::npos)
+    failAt(location, "a packoffset is a register and perhaps a component, as in c1.y");
+  annotations.packOffset = 16 * index + 4 * (component % 4);
+  expect(tok::r_paren);
+}
+
+uint8_t Parser::parsePayloadStages() {
+  static constexpr llvm::StringLiteral Stages[] = {"caller", "closesthit", "miss", "anyhit"};
+  uint8_t stages = 0;
+  position_ += 2;
+  while (peek().isName()) {
+    const Token &token = take();
+    size_t index = llvm::find(Stages, token.name->text) - Stages;
+    if (index == std::size(Stages))
+      diagnostics_.error(token.location, "a payload's stage is caller, closesthit, miss or anyhit");
+    stages |= 1U << index;
+    accept(tok::comma);
+  }
+  expect(tok::r_paren);
+  return stages;
+}
+
+void Parser::parseAnnotations(Annotations &annotations) {
+  llvm::SmallVector<RegisterBinding, 2> registers;
+  while (accept(tok::colon)) {
+    const Token &token = peek();
+    if (token.is(Keyword::Register)) {
+      if (RegisterBinding binding = parseRegister(); binding.location.isValid())
+        registers.push_back(binding);
+    } else if (token.is(Keyword::PackOffset)) {
+      parsePackOffset(annotations);
+    } else if (!token.is(tok::identifier)) {
+      syntaxError("a semantic, register or packoffset");
+    } else if (peek(1).is(tok::l_paren) && (token.name->text == "read" || token.name->text == "write")) {
+      (token.name->text == "read" ? annotations.readStages : annotations.writeStages) |= parsePayloadStages();
+    } else {
+      annotations.semantic = take().name;
+      annotations.semanticLocation = token.location;
+    }
+  }
+  if (!registers.empty())
+    annotations.registers = unit_.copy<RegisterBinding>(registers);
+  if (at(tok::less) && symbols_.depth == 0) {
+    diagnostics_.warning(peek().location, "effects-syntax", "this annotation of the effect framework is ignored");
+    position_ = skipAngles(position_);
+  }
+}
+
+} // namespace dxkiln::hlsl

@@ -1,0 +1,284 @@
+// Statements.
+#include "hlsl/parse/parser.h"
+
+namespace dxkiln::hlsl {
+
+Stmt *Parser::makeStatement(StmtKind kind, Location location, Expr *expr, llvm::ArrayRef<Stmt *> children) {
+  Stmt *stmt = unit_.make<Stmt>();
+  stmt->kind = kind;
+  stmt->location = location;
+  stmt->expr = expr;
+  stmt->children = unit_.copy(children);
+  return stmt;
+}
+
+Stmt *Parser::parseBlock(bool opensScope) {
+  std::optional<Symbols::Block> block;
+  if (opensScope)
+    block.emplace(symbols_);
+  llvm::SaveAndRestore scope(symbols_.scope);
+  Location location = peek().location;
+  llvm::SmallVector<Stmt *, 16> statements;
+  expect(tok::l_brace);
+  while (!at(tok::r_brace) && !at(tok::eof)) {
+    unsigned start = position_;
+    parseStatement(statements);
+    recover(start);
+  }
+  expect(tok::r_brace);
+  return makeStatement(StmtKind::Block, location, nullptr, statements);
+}
+
+Stmt *Parser::parseSubstatement() {
+  if (at(tok::l_brace)) {
+    Nesting nesting(*this);
+    return parseBlock();
+  }
+  Symbols::Block block(symbols_);
+  Location location = peek().location;
+  llvm::SmallVector<Stmt *, 2> statements;
+  parseStatement(statements);
+  return makeStatement(StmtKind::Block, location, nullptr, statements);
+}
+
+/// Null if no statement of control flow starts here.
+Stmt *Parser::parseControl(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorImpl<Stmt *> &statements) {
+  auto jump = [&](StmtKind kind, bool isAllowed) {
+    const Token &token = take();
+    if (!isAllowed)
+      diagnostics_.error(token.location,
+                         quote(token.name) + " is outside any loop" + (kind == StmtKind::Break ? " or switch" : ""));
+    expect(tok::semi);
+    return makeStatement(kind, token.location);
+  };
+  switch (peek().keyword) {
+  case Keyword::If: return parseIf(attributes);
+  case Keyword::For:
+  case Keyword::While:
+  case Keyword::Do: return parseLoop(attributes, statements);
+  case Keyword::Switch: return parseSwitch(attributes);
+  case Keyword::Return: return parseReturn();
+  case Keyword::Break: return jump(StmtKind::Break, loopDepth_ || switchDepth_);
+  case Keyword::Continue: return jump(StmtKind::Continue, loopDepth_);
+  case Keyword::Discard: return jump(StmtKind::Discard, true);
+  case Keyword::Case:
+  case Keyword::Default:
+    failAt(peek().location, switchDepth_ ? "a case label inside a nested statement is not supported"
+                                         : "a case label is outside any switch");
+    return nullptr;
+  default: return at(tok::l_brace) ? parseBlock() : nullptr;
+  }
+}
+
+void Parser::parseStatement(llvm::SmallVectorImpl<Stmt *> &statements) {
+  Nesting nesting(*this);
+  llvm::ArrayRef<Attribute> attributes = parseAttributes();
+  if (accept(tok::semi))
+    return;
+  if (Stmt *control = parseControl(attributes, statements))
+    return statements.push_back(control);
+  if (at(Keyword::Using) || at(Keyword::StaticAssert) || atDeclaration())
+    return parseDeclaration(attributes, &statements);
+  Location location = peek().location;
+  Expr *expr = parseExpression();
+  expect(tok::semi);
+  statements.push_back(makeStatement(StmtKind::Expression, location, check_.concrete(expr)));
+}
+
+Expr *Parser::parseCondition(llvm::SmallVectorImpl<Stmt *> &before) {
+  if (!atDeclaration())
+    return parseExpression();
+  Specifiers specifiers = parseSpecifiers();
+  Declarator declarator = parseDeclarator(specifiers);
+  if (!at(tok::equal))
+    syntaxError("'='");
+  return failed_ ? check_.invalid(declarator.location)
+                 : check_.reference(declarator.location, parseVariable(specifiers, declarator, &before));
+}
+
+static Hint hintOf(llvm::ArrayRef<Attribute> attributes, Diagnostics &diagnostics, bool isLoop) {
+  const Attribute *first = findAttribute(attributes, isLoop ? "unroll" : "branch");
+  const Attribute *second = findAttribute(attributes, isLoop ? "loop" : "flatten");
+  if (first && second)
+    diagnostics.error(second->location, quote(first->name) + " and " + quote(second->name) + " contradict each other");
+  return first ? (isLoop ? Hint::Unroll : Hint::Branch) : second ? (isLoop ? Hint::Loop : Hint::Flatten) : Hint::None;
+}
+
+Stmt *Parser::parseIf(llvm::ArrayRef<Attribute> attributes) {
+  Symbols::Block block(symbols_);
+  Location location = take().location;
+  llvm::SmallVector<Stmt *, 2> statements;
+  expect(tok::l_paren);
+  Expr *test = check_.condition(parseCondition(statements));
+  expect(tok::r_paren);
+  Stmt *ifTrue = parseSubstatement();
+  Stmt *ifFalse = accept(Keyword::Else) ? parseSubstatement() : nullptr;
+  Stmt *stmt = makeStatement(StmtKind::If, location, test, {ifTrue, ifFalse});
+  stmt->hint = hintOf(attributes, diagnostics_, false);
+  check_.effects->weight += 2;
+  if (statements.empty())
+    return stmt;
+  statements.push_back(stmt);
+  return makeStatement(StmtKind::Block, location, nullptr, statements);
+}
+
+EffectsMark Parser::markEffects() const {
+  const Effects &effects = *check_.effects;
+  return {unsigned(effects.writes.size()), unsigned(effects.calls.size()), effects.pendingConstants, effects.weight};
+}
+
+Stmt *Parser::parseLoop(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorImpl<Stmt *> &outer) {
+  const Token &keyword = take();
+  Loop *loop = unit_.make<Loop>();
+  loop->testsFirst = !keyword.is(Keyword::Do);
+  // Before HLSL 2021, the variables of a `for` belong to the block around it, and may hide their namesakes there.
+  bool leaksVariables = keyword.is(Keyword::For) && options_.languageVersion < 2021;
+  std::optional<Symbols::Block> block(std::in_place, symbols_);
+  llvm::SmallVector<Stmt *, 2> before;
+  llvm::SmallVector<Stmt *, 2> eachTrip;
+  Expr *test = nullptr;
+  if (loop->testsFirst)
+    expect(tok::l_paren);
+  if (keyword.is(Keyword::For)) {
+    if (atDeclaration()) {
+      parseDeclaration({}, &before);
+    } else if (!accept(tok::semi)) {
+      before.push_back(makeStatement(StmtKind::Expression, keyword.location, check_.concrete(parseExpression())));
+      expect(tok::semi);
+    }
+  }
+  loop->start = markEffects();
+  if (loop->testsFirst && !(keyword.is(Keyword::For) && at(tok::semi)))
+    test = check_.condition(parseCondition(eachTrip));
+  if (keyword.is(Keyword::For) && expect(tok::semi) && !at(tok::r_paren))
+    loop->step = check_.concrete(parseExpression());
+  if (loop->testsFirst)
+    expect(tok::r_paren);
+  loop->body = markEffects();
+  ++loopDepth_;
+  Stmt *body = parseSubstatement();
+  --loopDepth_;
+  if (!loop->testsFirst) {
+    if (!accept(Keyword::While))
+      syntaxError("'while'");
+    expect(tok::l_paren);
+    test = check_.condition(parseExpression());
+    expect(tok::r_paren);
+    expect(tok::semi);
+  }
+  loop->end = markEffects();
+  if (!eachTrip.empty()) {
+    // A condition that declares a variable becomes the first statements of the body.
+    Stmt *leave = makeStatement(StmtKind::Break, keyword.location);
+    eachTrip.append(
+        {makeStatement(StmtKind::If, keyword.location, std::exchange(test, nullptr), {nullptr, leave}), body});
+    body = makeStatement(StmtKind::Block, keyword.location, nullptr, eachTrip);
+  }
+
+  Stmt *stmt = makeStatement(StmtKind::Loop, keyword.location, test, body);
+  stmt->loop = loop;
+  stmt->hint = hintOf(attributes, diagnostics_, true);
+  if (const Attribute *unroll = findAttribute(attributes, "unroll"); unroll && !unroll->arguments.empty()) {
+    int64_t limit = check_.constantInteger(unroll->arguments[0], "the count of 'unroll'").value_or(0);
+    if (limit < 0)
+      diagnostics_.error(unroll->location, "the count of 'unroll' cannot be negative");
+    loop->unrollLimit = std::clamp<int64_t>(limit, 0, UINT32_MAX);
+  }
+  if (stmt->hint == Hint::Unroll) {
+    // The emitter knows the count. For an enclosing loop's choice, a guess will do.
+    check_.effects->weight += 3 * std::min<uint64_t>(loop->end.weight - loop->start.weight, UINT32_MAX);
+  }
+  before.push_back(stmt);
+  block.reset();
+  if (!leaksVariables)
+    return before.size() == 1 ? stmt : makeStatement(StmtKind::Block, keyword.location, nullptr, before);
+  for (Stmt *declaration : llvm::drop_end(before)) {
+    if (declaration->kind == StmtKind::Declaration)
+      symbols_.declare(declaration->variable);
+    outer.push_back(declaration);
+  }
+  return stmt;
+}
+
+Stmt *Parser::parseCase(const Type *type, llvm::SmallDenseSet<int64_t> &seen, bool &hasDefault) {
+  const Token &keyword = take();
+  Stmt *label = makeStatement(StmtKind::Case, keyword.location);
+  if (keyword.is(Keyword::Default)) {
+    if (std::exchange(hasDefault, true))
+      diagnostics_.error(keyword.location, "a switch has only one default");
+  } else {
+    label->expr = parseAssignment();
+    std::optional<int64_t> value = check_.constantInteger(label->expr, "a case's value");
+    label->caseValue = llvm::SignExtend64(value.value_or(0), infoOf(type->scalar).bits);
+    // The set keeps the two largest numbers for itself.
+    if (value && label->caseValue < INT64_MAX - 1 && !seen.insert(label->caseValue).second)
+      diagnostics_.error(label->expr->location, "an earlier case has the same value");
+  }
+  expect(tok::colon);
+  return label;
+}
+
+Stmt *Parser::parseSwitch(llvm::ArrayRef<Attribute> attributes) {
+  Symbols::Block block(symbols_);
+  Location location = take().location;
+  llvm::SmallVector<Stmt *, 16> before, statements;
+  expect(tok::l_paren);
+  Expr *value = check_.concrete(parseCondition(before));
+  if (!value->isError() && (!value->type->isNumeric() || value->type->scalarCount != 1 || isFloat(value->type->scalar)))
+    value = check_.error(value->location, "a switch needs an integer, not " + quote(value->type));
+  else if (!value->type->isEnum())
+    value =
+        check_.convert(value, types_.scalar(infoOf(value->type->scalar).bits < 32 ? Scalar::Int : value->type->scalar));
+  expect(tok::r_paren);
+  bool hasBraces = accept(tok::l_brace);
+  llvm::SaveAndRestore depth(switchDepth_, switchDepth_ + 1);
+  llvm::SmallDenseSet<int64_t> seen;
+  bool hasDefault = false;
+  for (bool isDone = false; !isDone && !at(tok::r_brace) && !at(tok::eof);) {
+    unsigned start = position_;
+    if (at(Keyword::Case) || at(Keyword::Default)) {
+      statements.push_back(parseCase(value->type, seen, hasDefault));
+    } else {
+      parseStatement(statements);
+      isDone = !hasBraces;
+    }
+    recover(start);
+  }
+  if (hasBraces)
+    expect(tok::r_brace);
+  // A jump to a later case passes declarations by, so those stand before the switch and are assigned in it.
+  for (Stmt *&inner : statements) {
+    if (inner->kind != StmtKind::Declaration)
+      continue;
+    Variable *variable = inner->variable;
+    before.push_back(std::exchange(inner, makeStatement(StmtKind::Block, inner->location)));
+    variable->isWritten = true;
+    if (Expr *initializer = std::exchange(variable->initializer, nullptr)) {
+      variable->isConst = false;
+      inner->kind = StmtKind::Expression;
+      inner->expr =
+          check_.assign(inner->location, Operator::None, check_.reference(inner->location, variable), initializer);
+    }
+  }
+  before.push_back(makeStatement(StmtKind::Switch, location, value, statements));
+  before.back()->hint = hintOf(attributes, diagnostics_, false);
+  return makeStatement(StmtKind::Block, location, nullptr, before);
+}
+
+Stmt *Parser::parseReturn() {
+  Location location = take().location;
+  Function &function = *check_.function;
+  Expr *value = at(tok::semi) ? nullptr : parseExpression();
+  ++function.returnCount;
+  if (expect(tok::semi) && !function.result->isError()) {
+    if (!value && !function.result->isVoid())
+      diagnostics_.error(location, quote(function.name) + " must return a value");
+    else if (value && function.result->isVoid() && !value->type->isVoid() && !value->isError())
+      diagnostics_.error(location, quote(function.name) + " is void and cannot return a value");
+    else if (value)
+      value = check_.convert(value, function.result);
+  }
+  return makeStatement(StmtKind::Return, location, value);
+}
+
+} // namespace dxkiln::hlsl

@@ -1,0 +1,249 @@
+// Clang's preprocessor is set up by hand: CompilerInstance and the real targets would cost most of a compile's time.
+#include "hlsl/source/source.h"
+
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/FileManager.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Frontend/PreprocessorOutputOptions.h>
+#include <clang/Frontend/Utils.h>
+#include <clang/Lex/HeaderSearch.h>
+#include <clang/Lex/HeaderSearchOptions.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+
+namespace dxkiln::hlsl {
+namespace {
+
+/// The preprocessor asks a target only for the width of integers in `#if`.
+class PreprocessorTarget final : public clang::TargetInfo {
+public:
+  PreprocessorTarget() : TargetInfo(llvm::Triple()) {}
+  void getTargetDefines(const clang::LangOptions &, clang::MacroBuilder &) const override {}
+  llvm::SmallVector<clang::Builtin::InfosShard> getTargetBuiltins() const override { return {}; }
+  BuiltinVaListKind getBuiltinVaListKind() const override { return VoidPtrBuiltinVaList; }
+  bool validateAsmConstraint(const char *&, ConstraintInfo &) const override { return false; }
+  std::string_view getClobbers() const override { return ""; }
+  llvm::ArrayRef<const char *> getGCCRegNames() const override { return {}; }
+  llvm::ArrayRef<GCCRegAlias> getGCCRegAliases() const override { return {}; }
+};
+
+/// Hands the spellings of a pragma's tokens to a function.
+class Pragma final : public clang::PragmaHandler {
+public:
+  using Handler = std::function<void(Location, llvm::ArrayRef<std::string>)>;
+  Pragma(llvm::StringRef name, Handler handler) : PragmaHandler(name), handler_(std::move(handler)) {}
+
+  void HandlePragma(clang::Preprocessor &preprocessor, clang::PragmaIntroducer introducer, clang::Token &) override {
+    std::vector<std::string> words;
+    clang::Token token;
+    for (preprocessor.Lex(token); !token.isOneOf(tok::eod, tok::eof); preprocessor.Lex(token))
+      words.push_back(preprocessor.getSpelling(token));
+    handler_(introducer.Loc, words);
+  }
+
+private:
+  Handler handler_;
+};
+
+clang::LangOptions languageOptions() {
+  clang::LangOptions language;
+  language.CPlusPlus = language.Bool = language.LineComment = language.HLSL = true;
+  language.DollarIdents = true;
+  // Searches the folders of all including files, as HLSL compilers do.
+  language.MSVCCompat = true;
+  return language;
+}
+
+std::string predefinedMacros(const Options &options) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  auto define = [&](const llvm::Twine &name, auto value) { out << "#define " << name << ' ' << value << '\n'; };
+  define("__hlsl_dx_compiler", 1);
+  define("__dxkiln__", 1);
+  define("__DXC_VERSION_MAJOR", 1);
+  define("__DXC_VERSION_MINOR", 9);
+  define("__DXC_VERSION_RELEASE", 2607);
+  define("__DXC_VERSION_COMMITS", 0);
+  define("__HLSL_VERSION", options.languageVersion);
+  if (options.native16BitTypes)
+    define("__HLSL_ENABLE_16_BIT", 1);
+  using enum dxil::Stage;
+  for (auto [name, stage] : {std::pair{"PIXEL", Pixel},
+                             {"VERTEX", Vertex},
+                             {"GEOMETRY", Geometry},
+                             {"HULL", Hull},
+                             {"DOMAIN", Domain},
+                             {"COMPUTE", Compute},
+                             {"LIBRARY", Library},
+                             {"MESH", Mesh},
+                             {"AMPLIFICATION", Amplification}})
+    define(llvm::Twine("__SHADER_STAGE_") + name, unsigned(stage));
+  define("__SHADER_TARGET_STAGE", unsigned(options.stage));
+  define("__SHADER_TARGET_MAJOR", options.shaderModel.major);
+  define("__SHADER_TARGET_MINOR", options.shaderModel.minor);
+  out << "#line 1 \"<command line>\"\n";
+  for (llvm::StringRef definition : options.defines) {
+    auto [name, value] = definition.take_until([](char c) { return c == '\n' || c == '\r'; }).split('=');
+    // The empty line keeps a value's last backslash from joining the next definition.
+    define(name, (definition.contains('=') ? value : "1") + "\n");
+  }
+  return text;
+}
+
+} // namespace
+
+struct Source::Clang {
+  Clang(const Options &options, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystem, llvm::raw_ostream &out)
+      : diagnostics(options, language, out),
+        engine(clang::DiagnosticIDs::create(), diagnostics.printOptions(), &diagnostics, false),
+        files({}, std::move(fileSystem)), sources(engine, files),
+        headers(headerOptions, sources, engine, language, &target),
+        preprocessor(preprocessorOptions, engine, language, sources, headers, modules) {}
+
+  clang::LangOptions language = languageOptions();
+  clang::HeaderSearchOptions headerOptions;
+  clang::PreprocessorOptions preprocessorOptions;
+  clang::TrivialModuleLoader modules;
+  PreprocessorTarget target;
+  Diagnostics diagnostics;
+  clang::DiagnosticsEngine engine;
+  clang::FileManager files;
+  clang::SourceManager sources;
+  clang::HeaderSearch headers;
+  clang::Preprocessor preprocessor;
+};
+
+Source::Source(const Options &options, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
+               llvm::raw_ostream &messages)
+    : options_(options), clang_(std::make_unique<Clang>(options, std::move(files), messages)) {
+  clang_->diagnostics.setSources(clang_->sources);
+  clang_->engine.setSeverity(clang::diag::ext_pp_include_search_ms, clang::diag::Severity::Ignored, {});
+#define KEYWORD(name, spelling) intern(spelling)->keyword = Keyword::name;
+#define SYNONYM KEYWORD
+#include "hlsl/source/keywords.def"
+}
+
+Source::~Source() = default;
+
+Diagnostics &Source::diagnostics() { return clang_->diagnostics; }
+
+clang::PresumedLoc Source::place(Location location) const { return clang_->sources.getPresumedLoc(location); }
+
+static Name *nameOf(clang::IdentifierInfo &identifier, llvm::BumpPtrAllocator &names) {
+  if (!identifier.getFETokenInfo())
+    identifier.setFETokenInfo(new (names) Name{identifier.getName()});
+  return static_cast<Name *>(identifier.getFETokenInfo());
+}
+
+Name *Source::intern(llvm::StringRef text) { return nameOf(*clang_->preprocessor.getIdentifierInfo(text), names_); }
+
+bool Source::start() {
+  auto file = clang_->files.getFileRef(options_.sourcePath, /*OpenFile=*/true);
+  if (!file) {
+    diagnostics().error({}, "cannot read the file: " + llvm::toString(file.takeError()));
+    return false;
+  }
+  clang_->sources.setMainFileID(clang_->sources.createFileID(*file, {}, clang::SrcMgr::C_User));
+  for (const std::string &path : options_.includeFolders)
+    if (auto folder = clang_->files.getOptionalDirectoryRef(path))
+      clang_->headers.AddSearchPath(clang::DirectoryLookup(*folder, clang::SrcMgr::C_User, false), /*isAngled=*/true);
+  clang_->preprocessor.Initialize(clang_->target);
+  clang_->preprocessor.setPredefines(predefinedMacros(options_));
+  return true;
+}
+
+void Source::readAll(std::vector<Token> &tokens) {
+  clang::Preprocessor &preprocessor = clang_->preprocessor;
+  // Macros can double their output at each level, so the count is bounded, not only the nesting.
+  constexpr size_t MaxTokens = size_t(1) << 24;
+  llvm::SmallString<64> buffer;
+  clang::Token token;
+  for (preprocessor.Lex(token); token.isNot(tok::eof); preprocessor.Lex(token)) {
+    if (token.isAnnotation())
+      continue;
+    if (token.isLiteral()) {
+      tokens.push_back(
+          {token.getLocation(), token.getKind(), Keyword::None, intern(preprocessor.getSpelling(token, buffer))});
+    } else if (clang::IdentifierInfo *identifier = token.getIdentifierInfo()) {
+      Name *name = nameOf(*identifier, names_);
+      tokens.push_back({token.getLocation(), tok::identifier, name->keyword, name});
+    } else {
+      // Two halves of `>>` can each close a template's arguments.
+      if (token.is(tok::greatergreater))
+        tokens.push_back({token.getLocation(), tok::greatergreater});
+      tokens.push_back({token.getLocation(), token.is(tok::greatergreater) ? tok::greater : token.getKind()});
+    }
+    if (tokens.size() > MaxTokens) {
+      diagnostics().error(token.getLocation(), "the source expands to more than " + llvm::Twine(MaxTokens) + " tokens");
+      diagnostics().stop();
+      break;
+    }
+  }
+  tokens.push_back({token.getLocation(), tok::eof});
+}
+
+bool Source::read() {
+  if (!start())
+    return false;
+  clang::Preprocessor &preprocessor = clang_->preprocessor;
+  preprocessor.AddPragmaHandler(new Pragma("pack_matrix", [this](Location, llvm::ArrayRef<std::string> words) {
+    if (words.size() == 3 && (words[1] == "row_major" || words[1] == "column_major"))
+      matrixPragmas_.emplace_back(tokens_.size(), words[1] == "row_major");
+  }));
+  preprocessor.AddPragmaHandler(new Pragma("dxc", [this](Location location, llvm::ArrayRef<std::string> words) {
+    using enum Diagnostics::Action;
+    if (words.size() < 2 || words[0] != "diagnostic")
+      return;
+    llvm::StringRef group = llvm::StringRef(words.back()).trim('"');
+    group.consume_front("-W");
+    for (auto [word, action] : {std::pair{"push", Push},
+                                {"pop", Pop},
+                                {"ignored", Ignore},
+                                {"warning", Warn},
+                                {"error", Fail},
+                                {"fatal", Fail}})
+      if (words[1] == word)
+        diagnostics().addPragma(location, action, group);
+  }));
+  preprocessor.EnterMainSourceFile();
+  tokens_.reserve(1 << 16);
+  readAll(tokens_);
+  if (!options_.rootSignatureDefine.empty() && preprocessor.isMacroDefined(options_.rootSignatureDefine)) {
+    auto text = llvm::MemoryBuffer::getMemBufferCopy(options_.rootSignatureDefine, "<command line>");
+    preprocessor.EnterSourceFile(clang_->sources.createFileID(std::move(text)), nullptr, {});
+    readAll(rootSignatureTokens_);
+    rootSignatureTokens_.pop_back();
+  }
+  return !diagnostics().shouldStop();
+}
+
+bool Source::print(llvm::raw_ostream &out) {
+  if (!start())
+    return false;
+  clang::PreprocessorOutputOptions output;
+  output.ShowCPP = output.UseLineDirectives = true;
+  clang::DoPrintPreprocessedInput(clang_->preprocessor, &out, output);
+  return !diagnostics().hasErrors();
+}
+
+std::optional<bool> Source::rowMajorAt(size_t tokenIndex) const {
+  auto after = llvm::partition_point(matrixPragmas_, [&](auto pragma) { return pragma.first <= tokenIndex; });
+  return after == matrixPragmas_.begin() ? std::nullopt : std::optional(std::prev(after)->second);
+}
+
+std::string joinStringLiterals(llvm::ArrayRef<Token> literals) {
+  std::string text;
+  for (const Token &literal : literals) {
+    if (!literal.is(tok::string_literal))
+      continue;
+    llvm::StringRef body = literal.name->text.drop_front().drop_back();
+    for (size_t at = 0; at < body.size(); ++at) {
+      bool escaped = body[at] == '\\' && at + 1 < body.size();
+      char c = body[at += escaped];
+      text += !escaped ? c : c == 'n' ? '\n' : c == 't' ? '\t' : c == 'r' ? '\r' : c;
+    }
+  }
+  return text;
+}
+
+} // namespace dxkiln::hlsl
