@@ -25,6 +25,8 @@ constexpr double ChanceFactor = 16;
 constexpr uint64_t StepFactor = 16;
 /// How many times the wanted number of seeds are tried, while they fail or reach new code.
 constexpr uint64_t SeedFactor = 4;
+/// In per cent of the code. Agreement on less says too little.
+constexpr size_t LeastCoverage = 10;
 constexpr double Infinite = std::numeric_limits<double>::infinity();
 
 double realDistance(double a, double b) {
@@ -260,9 +262,12 @@ Verdict compare(const dxil::Program &first, const dxil::Program &second, const C
         << finding.text << '\n';
     verdict = std::max(verdict, finding.verdict);
   }
-  if (verdict == Verdict::Same)
-    out << "the inputs reached " << comparison.coverage() << "% of the first shader's code\n";
-  return verdict;
+  if (verdict != Verdict::Same)
+    return verdict;
+  const bool isEnough = comparison.coverage() >= LeastCoverage;
+  out << (isEnough ? "the inputs reached " : "no verdict: the inputs reached only ") << comparison.coverage()
+      << "% of the first shader's code\n";
+  return isEnough ? Verdict::Same : Verdict::Unknown;
 }
 
 } // namespace dxkiln::execute

@@ -5,13 +5,12 @@
 
 namespace dxkiln::execute {
 
-namespace {
-
-class Overlay : public Storage {
+class MadeUpDevice::Overlay : public Storage {
 public:
-  explicit Overlay(Output &output) : output_(output) {}
+  Overlay(MadeUpDevice &device, Output &output) : device_(device), output_(output) {}
 
   Bits read(const Access &access) override {
+    checkRoom();
     const uint64_t index = access.offset / 4;
     if (access.size == 8 && access.meaning == Meaning::Double)
       return word(index, Meaning::Unused) | word(index + 1, Meaning::Double) << 32;
@@ -24,6 +23,8 @@ public:
 
   void write(const Access &access, Bits bits) override {
     const uint64_t index = access.offset / 4;
+    device_.writtenWords_ += !output_.words.contains(index);
+    checkRoom();
     if (access.size < 4)
       bits = (word(index, std::max(access.meaning, Meaning::Packed)) & ~(lowBits(8 * access.size) << shiftOf(access))) |
              bits << shiftOf(access);
@@ -36,8 +37,17 @@ private:
   static unsigned shiftOf(const Access &access) { return access.offset % 4 / access.size * access.size * 8; }
   Bits word(uint64_t index, Meaning meaning) const { return output_.at(index, meaning)->bits; }
 
+  void checkRoom() const {
+    constexpr size_t MaxWords = 1 << 21;
+    if (device_.writtenWords_ + device_.world_.chosenWords() > MaxWords)
+      device_.isFull = true;
+  }
+
+  MadeUpDevice &device_;
   Output &output_;
 };
+
+namespace {
 
 /// The same for both shaders, though one may have lost its names.
 std::string identityOf(Location location, const dxil::ResourceProperties &properties) {
@@ -83,7 +93,7 @@ Storage *MadeUpDevice::storage(const std::string &name, const std::string &label
   output.initial = &world_.contents(name);
   output.label = label;
   output.view = view;
-  return storages_.emplace_back(std::make_unique<Overlay>(output)).get();
+  return storages_.emplace_back(std::make_unique<Overlay>(*this, output)).get();
 }
 
 View MadeUpDevice::open(const Location &location, const dxil::ResourceProperties &properties) {

@@ -3,6 +3,8 @@
 
 #include "execute/compare/world.h"
 
+#include <atomic>
+
 namespace dxkiln::execute {
 
 struct Word {
@@ -34,11 +36,17 @@ public:
   MadeUpDevice(World &world, Outputs &outputs) : world_(world), outputs_(outputs) {}
   View open(const Location &location, const dxil::ResourceProperties &properties) override;
 
+  /// Set once the shader has touched so many words that it is taken to loop without end.
+  std::atomic<bool> isFull = false;
+
 private:
+  class Overlay;
+
   Storage *storage(const std::string &name, const std::string &label, const View &view);
 
   World &world_;
   Outputs &outputs_;
+  size_t writtenWords_ = 0;
   std::vector<std::unique_ptr<Storage>> storages_;
 };
 

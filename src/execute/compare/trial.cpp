@@ -17,6 +17,7 @@ namespace {
 /// How many threads run of a stage that has no groups.
 constexpr unsigned LooseThreads = 32;
 constexpr uint32_t LaunchWidth = 8;
+constexpr size_t MaxNamedOutputs = 1 << 17;
 
 bool hasGroups(Stage stage) {
   return llvm::is_contained({Stage::Compute, Stage::Mesh, Stage::Amplification, Stage::Node}, stage);
@@ -232,6 +233,8 @@ private:
   Bits perform(const Request &request) override {
     const llvm::ArrayRef<Bits> arguments = request.arguments;
     const llvm::StringRef operation = dxil::operation(request.opcode).name();
+    if (outputs_.size() > MaxNamedOutputs)
+      request.wave.fail("it sends too many vertices, rays or records");
     switch (request.opcode) {
     case Opcode::LoadInput:
       return input(request, entry_.inputs,
@@ -312,6 +315,7 @@ Trial runTrial(const Code &code, const dxil::EntryPoint &entry, World &world, Se
   const unsigned threadCount = hasGroups(entry.stage) ? grid->size() : LooseThreads;
   settings.stepLimit *= std::max(threadCount, LooseThreads);
   MadeUpDevice device(world, trial.outputs);
+  settings.cancelled = &device.isFull;
   Machine machine(code, device, settings);
   MadeUpHost host(entry, world, trial.outputs, *grid);
 
@@ -322,9 +326,11 @@ Trial runTrial(const Code &code, const dxil::EntryPoint &entry, World &world, Se
   if (!error)
     error = host.run(machine, threadCount, other,
                      entry.stage == Stage::Hull ? entry.tessellation.patchConstantFunction : entry.function);
-  trial.ranOutOfSteps = machine.stepsTaken() > settings.stepLimit;
+  trial.ranOutOfSteps = device.isFull || machine.stepsTaken() > settings.stepLimit;
   trial.reachedBlocks = std::move(machine.reached);
   trial.failure = causeOf(std::move(error));
+  if (device.isFull)
+    trial.failure = "it touches too much memory";
   return trial;
 }
 

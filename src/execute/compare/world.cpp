@@ -65,6 +65,7 @@ uint32_t World::Contents::word(uint64_t index, Meaning meaning) {
   const auto [known, isNew] = words_.try_emplace(index);
   if (!isNew)
     return known->second;
+  ++world_.chosenWords_;
   const uint64_t key = mix(key_, index);
   switch (meaning) {
   case Meaning::Packed:

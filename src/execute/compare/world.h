@@ -15,11 +15,11 @@ public:
   /// What a resource holds before any write. A word is chosen when it is first read, to suit its reader.
   class Contents {
   public:
-    Contents(const World &world, uint64_t key) : world_(world), key_(key) {}
+    Contents(World &world, uint64_t key) : world_(world), key_(key) {}
     uint32_t word(uint64_t index, Meaning meaning);
 
   private:
-    const World &world_;
+    World &world_;
     uint64_t key_;
     llvm::DenseMap<uint64_t, uint32_t> words_;
   };
@@ -37,8 +37,12 @@ public:
   View describe(const std::string &name, const dxil::ResourceProperties &properties);
   Hit hit(uint64_t key, const Ray &ray, bool mayBeProcedural) const;
 
+  /// How many words of all resources have been read.
+  size_t chosenWords() const { return chosenWords_; }
+
 private:
   uint64_t seed_;
+  size_t chosenWords_ = 0;
   std::map<std::string, Contents> contents_;
   std::map<std::string, std::unique_ptr<Scene>> scenes_;
 };

@@ -17,6 +17,7 @@ using dxil::ResourceKind;
 namespace {
 
 constexpr uint32_t HeapSpace = ~0U;
+constexpr size_t MaxDescriptors = 1'000'000;
 constexpr uint64_t TileSize = 1 << 16;
 
 ResourceClass heapOf(ResourceClass resourceClass) {
@@ -158,6 +159,8 @@ View PipelineDevice::target(Buffer &buffer) {
 }
 
 llvm::Error PipelineDevice::addViews(const Descriptor &descriptor, Table &table) {
+  if (views_.size() > MaxDescriptors)
+    return inputError(llvm::formatv("the pipeline has more than {0} descriptors", MaxDescriptors));
   auto add = [&](View view) {
     view.properties.resourceClass = descriptor.kind.resourceClass;
     table.push_back(views_.emplace_back(std::make_unique<View>(std::move(view))).get());
