@@ -181,7 +181,8 @@ Decoder::Slots Decoder::decodeOperation(InstructionId id) {
     }
     return {};
   }
-  if ((step.run = steps::arithmetic(opcode, step.type)) || (step.run = steps::crossLane(opcode)))
+  step.run = steps::crossLane(opcode) ? steps::crossLane(opcode) : steps::arithmetic(opcode, step.type);
+  if (step.run)
     return decodeElementwise(call, step);
 
   for (const auto lookUp : {steps::bufferOperation, steps::textureOperation, steps::threadOperation})

@@ -169,7 +169,7 @@ std::string Location::describe() const {
   if (inHeap)
     return llvm::formatv("{0}DescriptorHeap[{1}]",
                          resourceClass == dxil::ResourceClass::Sampler ? "Sampler" : "Resource", index);
-  const std::string binding = llvm::formatv("{0}{1}, space{2}", "tubs"[unsigned(resourceClass)], index, space);
+  std::string binding = llvm::formatv("{0}{1}, space{2}", "tubs"[unsigned(resourceClass)], index, space);
   if (!declaration || declaration->name.empty())
     return binding;
   return declaration->firstRegister ? declaration->name + " (" + binding + ")" : declaration->name;

@@ -220,7 +220,7 @@ Color sample(const View &texture, const Sampler &sampler, const SamplePoint &poi
   };
   level = existingLevel(texture, level);
   if (sampler.mipFilter == Sampler::Filter::Nearest)
-    return filtered(std::floor(level + 0.5F));
+    return filtered(std::round(level));
   const float finer = std::floor(level);
   std::optional<Color> total;
   Surface::accumulate(total, sampler, 1 - (level - finer), [&] { return filtered(finer); });
@@ -229,7 +229,7 @@ Color sample(const View &texture, const Sampler &sampler, const SamplePoint &poi
 }
 
 Channels nearestTexel(const View &texture, const Sampler &sampler, const SamplePoint &point, float level, Scalar type) {
-  const Surface surface(texture, sampler, point, unsigned(existingLevel(texture, level) + 0.5F));
+  const Surface surface(texture, sampler, point, std::lround(existingLevel(texture, level)));
   return surface.fetch(surface.corner(0), type);
 }
 
