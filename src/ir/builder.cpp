@@ -4,6 +4,7 @@
 #include "ir/fold.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace dxkiln::ir {
 using namespace llvm;
@@ -120,6 +121,12 @@ Value *Builder::op(dxil::Opcode opcode, Type *overload, ArrayRef<Value *> operan
   return call;
 }
 
+/// One fold may start the next along a chain of instructions, which can be as long as the input.
+bool Builder::mayFold(const Value *operand) const {
+  constexpr unsigned MaxDepth = 32;
+  return depth_ < MaxDepth || isa<Constant>(operand);
+}
+
 Value *Builder::binary(Instruction::BinaryOps opcode, Value *left, Value *right) {
   if (Instruction::isShift(opcode)) {
     Type *type = right->getType();
@@ -131,7 +138,8 @@ Value *Builder::binary(Instruction::BinaryOps opcode, Value *left, Value *right)
 Value *Builder::unmaskedBinary(Instruction::BinaryOps opcode, Value *left, Value *right) {
   if (Instruction::isCommutative(opcode) && isa<Constant>(left))
     std::swap(left, right);
-  if (Value *folded = foldBinary(*this, opcode, left, right, {}))
+  SaveAndRestore nesting(depth_, depth_ + 1);
+  if (Value *folded = mayFold(left) ? foldBinary(*this, opcode, left, right, {}) : nullptr)
     return folded;
   BinaryOperator *instruction = Insert(BinaryOperator::Create(opcode, left, right));
   if (isa<FPMathOperator>(instruction))
@@ -150,7 +158,8 @@ Value *Builder::compare(CmpInst::Predicate predicate, Value *left, Value *right)
 }
 
 Value *Builder::convert(Instruction::CastOps opcode, Value *value, Type *type) {
-  if (Value *folded = foldConversion(*this, opcode, value, type))
+  SaveAndRestore nesting(depth_, depth_ + 1);
+  if (Value *folded = mayFold(value) || value->getType() == type ? foldConversion(*this, opcode, value, type) : nullptr)
     return folded;
   return Insert(CastInst::Create(opcode, value, type));
 }

@@ -62,7 +62,10 @@ public:
 private:
   llvm::Function *declare(dxil::Opcode opcode, llvm::Type *overload, llvm::ArrayRef<llvm::Value *> operands);
 
+  bool mayFold(const llvm::Value *operand) const;
+
   llvm::Module &module_;
+  unsigned depth_ = 0;
   bool strictMath_ = false;
   llvm::DenseMap<std::pair<unsigned, llvm::Type *>, llvm::Function *> operations_, markers_;
 };

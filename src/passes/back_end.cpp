@@ -39,9 +39,10 @@ constexpr Pass Legalization[] = {
     // These two let variables that hold pointers and handles be promoted. Vectors stay whole for resource accesses.
     {"expand-memory-intrinsics", nullptr, expandMemoryIntrinsics, Litters | Repeatable},
     {"split-aggregates", nullptr, splitAggregates, Litters | Repeatable},
-    {"expand-intrinsics", nullptr, expandIntrinsics, 0, "expand-memory-intrinsics"},
+    {"expand-intrinsics", nullptr, expandIntrinsics, 0, "inline-helpers,expand-memory-intrinsics"},
     {"lower-signature-access", nullptr, lowerSignatureAccess},
-    {"lower-resource-pointers", nullptr, lowerResourcePointers, 0, "expand-memory-intrinsics,split-aggregates"},
+    {"lower-resource-pointers", nullptr, lowerResourcePointers, 0,
+     "inline-helpers,expand-memory-intrinsics,split-aggregates"},
     {"import-resources", importResources, nullptr, 0, "lower-resource-pointers"},
     {"scalarize", nullptr, scalarize, Litters | Repeatable},
     {"legalize-memory", legalizeMemory, nullptr, 0, "expand-intrinsics,import-resources,scalarize"},
@@ -68,6 +69,7 @@ constexpr StringLiteral PrintFlags = "print-dx-shader-flags";
 
 /// For `runPasses` alone: the optimiser's parts, and the names that LLVM's DirectX back end has for the same jobs.
 constexpr Pass Extras[] = {
+    {"inline-helpers", inlineHelpers},
     {"promote-variables", nullptr, promoteVariables, Repeatable},
     {"simplify-variables", nullptr, simplifyVariables, Repeatable},
     {"simplify-instructions", nullptr, simplifyInstructions, Repeatable},

@@ -33,6 +33,8 @@ struct ReadOptions {
   bool native16BitTypes = false;
   /// Replaces the input's target triple.
   std::string triple;
+  /// Takes a module without an entry point as a library, whatever its target.
+  bool allowNoEntry = false;
 };
 
 /// Reads LLVM IR text, LLVM bitcode or a DXIL container, whichever the bytes are.

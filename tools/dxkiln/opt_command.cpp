@@ -10,18 +10,19 @@ namespace dxkiln::tool {
 namespace {
 
 struct OptCall {
-  llvm::StringRef input, output = "-", pipeline;
-  passes::ReadOptions reading;
+  llvm::StringRef input, output = "-";
+  std::vector<llvm::StringRef> passes;
+  passes::ReadOptions reading = {.allowNoEntry = true};
   passes::Options options;
   bool printsModule = true;
 };
 
-/// The word that is wrong, if any. As in LLVM's `opt`, an option has one dash or two.
+/// The word that is wrong, if any. As in LLVM's `opt`, an option has one dash or two, and may be a pass.
 std::optional<llvm::StringRef> parse(Arguments arguments, OptCall &call) {
   while (!arguments.empty()) {
     llvm::StringRef word = arguments.consume_front(), option = word.starts_with("--") ? word.drop_front() : word;
     if (option.consume_front("-passes="))
-      call.pipeline = option;
+      call.passes.push_back(option);
     else if (option.consume_front("-mtriple="))
       call.reading.triple = option;
     else if (option == "-o" && !arguments.empty())
@@ -34,6 +35,8 @@ std::optional<llvm::StringRef> parse(Arguments arguments, OptCall &call) {
       call.options.printAfterAll = &llvm::errs();
     else if (call.input.empty() && (word == "-" || !word.starts_with("-")))
       call.input = word;
+    else if (option.starts_with("-") && !passes::findUnknownPass(option.drop_front()))
+      call.passes.push_back(option.drop_front());
     else if (option != "-S")
       return word;
   }
@@ -50,7 +53,7 @@ llvm::Error run(const OptCall &call) {
     return shader.takeError();
   std::string text;
   llvm::raw_string_ostream out(text);
-  if (llvm::Error error = passes::runPasses(*shader, call.pipeline, call.options, out))
+  if (llvm::Error error = passes::runPasses(*shader, llvm::join(call.passes, ","), call.options, out))
     return error;
   if (call.printsModule)
     out << *shader->module;
@@ -63,8 +66,9 @@ ExitStatus optCommand(Arguments arguments) {
   OptCall call;
   if (std::optional<llvm::StringRef> word = parse(arguments, call))
     return wrongCall("opt does not take '" + *word + "'");
-  if (std::optional<llvm::StringRef> name = passes::findUnknownPass(call.pipeline); name || call.pipeline.empty())
-    return wrongCall((call.pipeline.empty() ? "opt needs -passes=" : "there is no pass '" + name->str() + "'") +
+  std::string pipeline = llvm::join(call.passes, ",");
+  if (std::optional<llvm::StringRef> name = passes::findUnknownPass(pipeline))
+    return wrongCall((pipeline.empty() ? "opt needs -passes=" : "there is no pass '" + name->str() + "'") +
                      "; the passes are " + llvm::join(passes::passNames(), ", "));
   if (call.input.empty())
     call.input = "-";

@@ -40,6 +40,14 @@ void Compilation::refuse(const Instruction &instruction, const Twine &cause) {
     refusal_->second = {location->getFilename().str(), location->getLine(), location->getColumn()};
 }
 
+void Compilation::refuseVariable(const Value &variable, const Twine &cause) {
+  const Value *user = &variable;
+  while (!isa<Instruction>(user) && !user->use_empty() && (user == &variable || isa<ConstantExpr>(user)))
+    user = user->user_back();
+  std::string message = ("the variable '" + variable.getName() + "' " + cause).str();
+  isa<Instruction>(user) ? refuse(*cast<Instruction>(user), message) : refuse(message);
+}
+
 Error Compilation::takeError() { return refusal_ ? inputError(refusal_->first, refusal_->second) : Error::success(); }
 
 ir::Builder &Compilation::before(Instruction &instruction) {

@@ -18,6 +18,8 @@ public:
   void refuse(const llvm::Twine &cause);
   void refuse(const llvm::Function &function, const llvm::Twine &cause);
   void refuse(const llvm::Instruction &instruction, const llvm::Twine &cause);
+  /// At a use of the variable, if an instruction has one.
+  void refuseVariable(const llvm::Value &variable, const llvm::Twine &cause);
   bool failed() const { return refusal_.has_value(); }
   llvm::Error takeError();
 

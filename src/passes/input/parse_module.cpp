@@ -18,8 +18,8 @@ using namespace llvm;
 
 namespace {
 
-constexpr StringLiteral DefaultLayout =
-    "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
+constexpr StringLiteral DefaultLayout = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
+                                        "-v48:16:16-v96:32:32-v192:64:64";
 constexpr StringLiteral PointerIntrinsics[] = {"llvm.dx.resource.getpointer", "llvm.dx.resource.getbasepointer"};
 /// LLVM's parser recurses once for each level.
 constexpr unsigned MaxNesting = 256;

@@ -166,7 +166,8 @@ Expected<ir::Shader> readShader(MemoryBufferRef input, const ReadOptions &option
     readRootSignatures(compilation);
   }
   // A ray tracing shader exists only in a library.
-  if (interface.stage >= Stage::RayGeneration && interface.stage <= Stage::Callable)
+  if ((interface.stage >= Stage::RayGeneration && interface.stage <= Stage::Callable) ||
+      (options.allowNoEntry && interface.entryPoints.empty()))
     interface.stage = Stage::Library;
   chooseEntry(compilation, options);
   checkTarget(compilation);

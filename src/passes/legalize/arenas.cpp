@@ -114,7 +114,7 @@ void Arenas::place(Value *object, SmallVector<Arena *, 1> &ofClass) {
   if (auto *global = dyn_cast<GlobalVariable>(object);
       global && global->isDeclaration() &&
       (global->getAddressSpace() != dxil::GroupSharedAddressSpace || !global->getValueType()->isSized()))
-    compilation_.refuse("the variable '" + global->getName() + "' is not defined");
+    compilation_.refuseVariable(*global, "is not defined");
   auto *same = find_if(ofClass, [&](Arena *arena) { return arena->kind == kind && kind <= Kind::Shared; });
   (same != ofClass.end() ? *same : ofClass.emplace_back(&arenas_.emplace_back(kind)))->objects.push_back(object);
 }
@@ -133,8 +133,8 @@ void Arenas::assignAddresses() {
           arena.kind == Kind::Foreign ? MaxArenaBytes : layout.getTypeAllocSize(typeOfVariable(object)).getFixedValue();
       next += std::clamp<uint64_t>(size, 1, MaxAddress);
       if (next - arena.address > MaxArenaBytes || next > MaxAddress)
-        return compilation_.refuse("the variable '" + object->getName() + "' takes memory past the limit of " +
-                                   Twine(MaxArenaBytes) + " bytes");
+        return compilation_.refuseVariable(*object,
+                                           "takes memory past the limit of " + Twine(MaxArenaBytes) + " bytes");
     }
     arena.size = next - arena.address;
   }

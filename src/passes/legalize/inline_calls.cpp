@@ -34,6 +34,15 @@ public:
       checkCalls(*function);
   }
 
+  void runOnCallers() {
+    for (Function *function : compilation_.definitions())
+      if (!callsOfDefinitions(*function).empty())
+        flatten(*function, 0);
+    for (Function *function : inlined_)
+      if (!compilation_.isRoot(*function) && !compilation_.failed())
+        function->deleteBody();
+  }
+
 private:
   static SmallVector<CallInst *> callsOfDefinitions(Function &function) {
     SmallVector<CallInst *> calls;
@@ -64,6 +73,7 @@ private:
         if (compilation_.failed())
           return;
         inlineCall(*call, callee);
+        inlined_.insert(&callee);
       }
       removeUnreachableBlocks(function);
     }
@@ -130,6 +140,7 @@ private:
   ir::Builder &builder_;
   /// Zero while a function is being worked on.
   DenseMap<Function *, size_t> sizes_;
+  SmallPtrSet<Function *, 8> inlined_;
   size_t copied_ = 0;
 };
 
@@ -141,5 +152,7 @@ bool isUserFunction(const Function &function) {
 }
 
 void inlineCalls(Compilation &compilation) { Inliner(compilation).run(); }
+
+void inlineHelpers(Compilation &compilation) { Inliner(compilation).runOnCallers(); }
 
 } // namespace dxkiln::passes

@@ -14,6 +14,8 @@ void prepareInput(Compilation &compilation);
 
 /// Inlines every call, and removes the functions that are neither entry points nor exported.
 void inlineCalls(Compilation &compilation);
+/// The same, but leaves alone the functions that neither call nor are called.
+void inlineHelpers(Compilation &compilation);
 
 /// Gives the functions that remain signatures that DXIL has: no aggregates or odd integers, and typed pointers.
 void legalizeSignatures(Compilation &compilation);

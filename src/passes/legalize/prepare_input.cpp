@@ -94,7 +94,7 @@ private:
       return;
     // Front ends write zero for a variable without an initialiser.
     if (!isa<UndefValue>(global.getInitializer()) && !global.getInitializer()->isNullValue())
-      compilation_.refuse("the group-shared variable '" + global.getName() + "' cannot have an initialiser");
+      compilation_.refuseVariable(global, "is group-shared, and so cannot have an initialiser");
     global.setInitializer(UndefValue::get(global.getValueType()));
   }
 

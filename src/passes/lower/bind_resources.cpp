@@ -84,6 +84,12 @@ private:
   uint64_t firstFree_ = 0;
 };
 
+void refuseResource(Compilation &compilation, const Resource &resource, const Twine &cause) {
+  for (CallInst *handle : compilation.callsOf(ir::Marker::BoundHandle))
+    if (&compilation.interface.resources[numberOf(handle->getArgOperand(0))] == &resource)
+      compilation.refuse(*handle, cause);
+}
+
 void assignRegisters(Compilation &compilation) {
   std::optional<unsigned> openSpace = compilation.options.autoBindingSpace;
   std::map<std::pair<dxil::ResourceClass, unsigned>, RegisterSpace> spaces;
@@ -98,7 +104,8 @@ void assignRegisters(Compilation &compilation) {
     return;
   for (Resource &resource : compilation.interface.resources)
     if (const Resource *other = resource.firstRegister ? spaceOf(resource).take(resource) : nullptr)
-      return compilation.refuse("resource '" + resource.name + "' at register " + Twine(*resource.firstRegister) +
+      return refuseResource(compilation, resource,
+                            "resource '" + resource.name + "' at register " + Twine(*resource.firstRegister) +
                                 " overlaps '" + other->name + "' at register " + Twine(*other->firstRegister) +
                                 " in space " + Twine(*resource.space));
   for (Resource &resource : compilation.interface.resources) {
@@ -107,7 +114,8 @@ void assignRegisters(Compilation &compilation) {
     resource.space = resource.space.value_or(openSpace.value_or(0));
     resource.firstRegister = spaceOf(resource).find(resource.count);
     if (!resource.firstRegister)
-      return compilation.refuse("no registers are left for resource '" + resource.name + "' in space " +
+      return refuseResource(compilation, resource,
+                            "no registers are left for resource '" + resource.name + "' in space " +
                                 Twine(*resource.space));
     spaceOf(resource).take(resource);
   }

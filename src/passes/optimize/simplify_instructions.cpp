@@ -6,6 +6,7 @@
 #include "passes/optimize/known_memory.h"
 #include "passes/optimize/optimize.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -68,7 +69,8 @@ Value *onlyInput(PHINode &root, bool followPhis, bool &sawUndef) {
 class Simplifier {
 public:
   Simplifier(Compilation &compilation, Function &function)
-      : compilation_(compilation), function_(function), dominators_(function), exits_(function.getMaxBlockNumber()) {
+      : compilation_(compilation), function_(function), dominators_(function), exits_(function.getMaxBlockNumber()),
+        visited_(function.getMaxBlockNumber()) {
     dominators_.updateDFSNumbers();
   }
 
@@ -112,6 +114,7 @@ private:
     foldTerminator(block);
     memory_.leaveBlock();
     exits_[block.getNumber()] = std::move(memory_);
+    visited_.set(block.getNumber());
   }
 
   void enterMemory(BasicBlock &block) {
@@ -212,7 +215,10 @@ private:
       bool sawUndef = false;
       Value *only = onlyInput(phi, followPhis, sawUndef);
       auto *definition = dyn_cast_if_present<Instruction>(only);
-      if (only && (!definition || !sawUndef || dominators_.properlyDominates(definition->getParent(), phi.getParent())))
+      // In an irreducible loop that was just cut off, the only input may be computed from the phi itself.
+      bool isEarlier = !definition || visited_[definition->getParent()->getNumber()];
+      if (only && isEarlier &&
+          (!definition || !sawUndef || dominators_.dominates(definition->getParent(), phi.getParent())))
         return only;
     }
     return nullptr;
@@ -262,6 +268,7 @@ private:
   std::vector<Computed> computed_ = {{nullptr, 0}};
   KnownMemory memory_;
   std::vector<KnownMemory> exits_;
+  BitVector visited_;
   StoreInst *overwritten_ = nullptr;
   bool changed_ = false;
   bool cutEdges_ = false;

@@ -1,0 +1,54 @@
+; Folding follows Direct3D, and real-number algebra needs the `reassoc` flag.
+; RUN: dxkiln opt -S -passes=clean-up %s | FileCheck %s
+
+; CHECK-LABEL: @neverPoison(
+; CHECK-NEXT: call void @use(i32 -1, i32 6, i32 0, i32 2147483647)
+define void @neverPoison(i32 %x) {
+  %quotient = udiv i32 %x, 0
+  %shifted = shl i32 3, 33
+  %negative = fptoui float -1.0 to i32
+  %large = fptosi float 1.0e10 to i32
+  call void @use(i32 %quotient, i32 %shifted, i32 %negative, i32 %large)
+  ret void
+}
+
+; CHECK-LABEL: @infinity(
+; CHECK-NEXT: fcmp reassoc nsz arcp contract afn olt float %x, 0x7FF0000000000000
+define i1 @infinity(float %x) {
+  %less = fcmp fast olt float %x, 0x7FF0000000000000
+  ret i1 %less
+}
+
+; CHECK-LABEL: @fast(
+; CHECK-NEXT: [[RESULT:%.*]] = fmul {{.*}} float %x, 2.000000e+00
+; CHECK-NEXT: ret float [[RESULT]]
+define float @fast(float %x, float %y) {
+  %nothing = fmul fast float %y, 0.0
+  %same = fadd fast float %x, %nothing
+  %sixfold = fmul fast float %same, 8.0
+  %result = fdiv fast float %sixfold, 4.0
+  ret float %result
+}
+
+; CHECK-LABEL: @precise(
+; CHECK-NEXT: fmul float %y, 0.000000e+00
+; CHECK-NEXT: fadd float
+; CHECK-NEXT: fdiv float %{{.*}}, 3.000000e+00
+define float @precise(float %x, float %y) {
+  %nothing = fmul float %y, 0.0
+  %same = fadd float %x, %nothing
+  %result = fdiv float %same, 3.0
+  ret float %result
+}
+
+; CHECK-LABEL: @truth(
+; CHECK-NEXT: [[RESULT:%.*]] = icmp uge i32 %x, %y
+; CHECK-NEXT: ret i1 [[RESULT]]
+define i1 @truth(i32 %x, i32 %y) {
+  %less = icmp ult i32 %x, %y
+  %stored = zext i1 %less to i32
+  %result = icmp eq i32 %stored, 0
+  ret i1 %result
+}
+
+declare void @use(i32, i32, i32, i32)
