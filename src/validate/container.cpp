@@ -70,9 +70,13 @@ public:
   void run() {
     checkFlags();
     checkVersions();
-    for (const Resource &resource : interface_.resources)
+    checkAnnotations();
+    for (const Resource &resource : interface_.resources) {
+      if (resource.properties.kind == ResourceKind::CBuffer && resource.count != 1 && resource.dimensions.empty())
+        report(Rule::BadResource, describe(resource) + " must be an array, or take one register");
       if (const Field *field = findMisplacedMember(resource, interface_.native16BitTypes))
         report(Rule::ConstantBufferLayout, "'" + field->name + "' in " + describe(resource));
+    }
     // The parts are compared with what we would write, which takes a valid module.
     if (!findings_.empty())
       return;
@@ -129,6 +133,36 @@ private:
           report(Rule::BadWaveSize, "its metadata is repeated, or has the form of another shader model");
       });
     }
+  }
+
+  /// Reading the interface has covered only the annotations of the resources' types.
+  void checkAnnotations() {
+    using namespace metadata;
+    Reading reading = {module_, TypeAnnotations};
+    auto checkField = [](View field) {
+      field.forEachTag(FieldTag::VectorSize, [](FieldTag tag, View value) {
+        if (tag < FieldTag::Matrix)
+          value.fail("has an unknown tag");
+        else if (tag == FieldTag::Name || tag == FieldTag::Semantic)
+          value.string();
+      });
+    };
+    llvm::DenseSet<uint32_t> seen;
+    for (MetadataId id : module_.namedMetadata(TypeAnnotations)) {
+      View list(reading, id);
+      bool isOfFunctions = list[0].upTo(AnnotationTag::Functions) == AnnotationTag::Functions;
+      for (unsigned position = 1; position < list.size() && reading.fault.empty(); position += 2) {
+        Value annotated = list[position].value();
+        if (isOfFunctions ? annotated.kind() != ValueKind::Function
+                          : module_[module_.typeOf(annotated)].kind != TypeKind::Struct)
+          list.fail("annotates the wrong kind of thing");
+        else if (isOfFunctions && seen.insert(annotated.index()).second)
+          for (View parameter : list[position + 1].items())
+            checkField(parameter.withSize(3)[1]);
+      }
+    }
+    if (!reading.fault.empty())
+      report(Rule::MalformedMetadata, reading.fault);
   }
 
   void checkPart(const Part &part) {

@@ -56,6 +56,12 @@ constexpr struct {
     {Rule::PartMismatch, [](SmallShader &s) { s.interface.resources[0].space = 1; }},
     {Rule::PartMismatch, [](SmallShader &s) { s.entry.inputs[0].indices = {7}; }},
     {Rule::RootSignatureMismatch, nullptr, [](Parts &parts) { parts.push_back({"RTS0", EmptyRootSignature}); }},
+    {Rule::MalformedMetadata,
+     [](SmallShader &s) {
+       Module &m = s.module;
+       m.setNamedMetadata("dx.typeAnnotations",
+                          m.metadataTuple({m.metadataI32(1), m.metadataI32(1), m.metadataTuple({})}));
+     }},
     {Rule::WrongFlags,
      [](SmallShader &s) {
        s.interface.flags |= 4;
