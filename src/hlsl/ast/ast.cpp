@@ -3,7 +3,7 @@
 namespace dxkiln::hlsl {
 
 const Attribute *findAttribute(llvm::ArrayRef<Attribute> attributes, llvm::StringRef name) {
-  for (const Attribute &attribute : attributes)
+  for (const Attribute &attribute : llvm::reverse(attributes))
     if (attribute.name->text.equals_insensitive(name))
       return &attribute;
   return nullptr;

@@ -57,7 +57,7 @@ struct Attribute {
   llvm::ArrayRef<Expr *> arguments;
 };
 
-/// Attribute names ignore letter case.
+/// The last of this name, in any letter case.
 const Attribute *findAttribute(llvm::ArrayRef<Attribute> attributes, llvm::StringRef name);
 
 struct RegisterBinding {
@@ -110,6 +110,8 @@ struct Variable : DeclOf<DeclKind::Variable> {
   bool isConstant = false;
   bool isIn = true;
   bool isOut = false;
+  /// A groupshared global, or a parameter that stands for one.
+  bool isGroupShared = false;
   /// It is assigned after its declaration.
   bool isWritten = false;
   /// A vector or matrix in it is indexed by a value that is not a constant.
@@ -171,6 +173,8 @@ struct Record {
   bool isClass = false;
   bool isInterface = false;
   bool isScopedEnum = false;
+  /// It names no type and has no negative value, so reflection shows it as unsigned.
+  bool isStoredUnsigned = false;
   /// A bit field of width zero came last, so the next starts a new word.
   bool endsBitFields = false;
   unsigned depth = 1;

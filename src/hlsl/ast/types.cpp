@@ -9,6 +9,7 @@ const ScalarInfo &infoOf(Scalar scalar) {
   static constexpr ScalarInfo Scalars[ScalarKinds] = {
       {"bool", 1, 4, true, I1},
       {"literal int", 64, 4, false, I32},
+      {"min12int", 16, 4, false, I16},
       {"min16int", 16, 4, false, I16},
       {"min16uint", 16, 4, true, U16},
       {"int16_t", 16, 2, false, I16},
@@ -20,6 +21,7 @@ const ScalarInfo &infoOf(Scalar scalar) {
       {"int8_t4_packed", 32, 4, true, U32},
       {"uint8_t4_packed", 32, 4, true, U32},
       {"literal float", 64, 4, false, F32},
+      {"min10float", 16, 4, false, F16},
       {"min16float", 16, 4, false, F16},
       {"half", 16, 2, false, F16},
       {"half", 32, 4, false, F32},
@@ -45,7 +47,7 @@ Scalar commonScalar(Scalar left, Scalar right) {
     return right >= PackedS8 ? Uint : right;
   bool anyUnsigned = isUnsigned(left) || isUnsigned(right);
   switch (std::max(infoOf(left).bits, infoOf(right).bits)) {
-  case 16: return right == Min16Uint ? Min16Uint : anyUnsigned ? Uint16 : Int16;
+  case 16: return right <= Min16Uint ? right : anyUnsigned ? Uint16 : Int16;
   case 32: return anyUnsigned ? Uint : Int;
   default: return anyUnsigned ? Uint64 : Int64;
   }

@@ -12,6 +12,7 @@ namespace dxkiln::hlsl {
 enum class Scalar : uint8_t {
   Bool,
   LiteralInt,
+  Min12Int,
   Min16Int,
   Min16Uint,
   Int16,
@@ -23,6 +24,7 @@ enum class Scalar : uint8_t {
   PackedS8,
   PackedU8,
   LiteralFloat,
+  Min10Float,
   Min16Float,
   Float16,
   Half,

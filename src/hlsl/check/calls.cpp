@@ -19,7 +19,13 @@ std::optional<uint64_t> Checker::costOfCall(const Function &candidate, llvm::Arr
     bool comesBack = parameter->isOut && !isSlice;
     if (!canConvert(given, parameter->type) && parameter->isIn)
       return std::nullopt;
-    if (comesBack && !canConvert(parameter->type, given))
+    const Variable *root = rootVariable(arguments[at]);
+    bool isShared = root && root->isGroupShared;
+    if (parameter->isGroupShared && !(isShared && given->sameAs(parameter->type)))
+      return std::nullopt;
+    cost += isShared && !parameter->isGroupShared && options_.languageVersion >= Version202x;
+    if (comesBack && (!canConvert(parameter->type, given) ||
+                      (given->isNumeric() && given->scalarCount > parameter->type->scalarCount)))
       return std::nullopt;
     cost += conversionCost(given, parameter->type) + (comesBack ? conversionCost(parameter->type, given) : 0);
   }

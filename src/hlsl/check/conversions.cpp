@@ -24,7 +24,7 @@ bool Checker::canConvertAggregate(const Type *from, const Type *to, Conversion c
   if (from->isStruct() && to->isStruct() && derivesFrom(from->record, to->record))
     return true;
   if (from->isArray() && to->isArray() && (to->count == 0 || from->count == 0))
-    return from->element->sameAs(to->element) && to->count == 0;
+    return from->element->sameAs(to->element);
   if (from->scalarCount > Types::MaxScalars || to->scalarCount > Types::MaxScalars || from->isVoid() ||
       (to->isStruct() && !to->record->isComplete))
     return false;
@@ -150,6 +150,9 @@ Expr *Checker::convert(Expr *expr, const Type *to, Conversion conversion) {
     return convertNumeric(expr, to);
   }
   if (expr->type->in(HeapElement) && !to->isVoid()) {
+    if (expr->kind == ExprKind::Conditional || expr->kind == ExprKind::Select)
+      return make(expr->kind, expr->location, to,
+                  {expr->operands[0], convert(expr->operands[1], to), convert(expr->operands[2], to)});
     if (expr->kind != ExprKind::HeapElement)
       return error(expr->location, "a heap's descriptor must be given a resource's type where it is indexed");
     return make(ExprKind::HeapElement, expr->location, to, expr->operands);
@@ -158,7 +161,7 @@ Expr *Checker::convert(Expr *expr, const Type *to, Conversion conversion) {
     return convert(contents(expr), to, conversion);
   if (expr->type->isStruct() && to->isStruct() && derivesFrom(expr->type->record, to->record))
     return toBase(expr, to->record);
-  if (to->isArray() && to->count == 0)
+  if (to->isArray() && (to->count == 0 || expr->type->scalarCount == 0))
     return expr;
   return make(ExprKind::Convert, expr->location, to, expr->isConstant ? expr : concrete(expr));
 }
@@ -188,7 +191,7 @@ enum class Step : uint8_t { None, Promotion, ChangeOfSign, Cast };
 bool isPromotion(Scalar from, Scalar to) {
   if (isLiteral(from) || isLiteral(to) || from == Scalar::Bool || isFloat(from) != isFloat(to))
     return false;
-  if (isFloat(from))
+  if (isFloat(from) || to == Scalar::Min16Int)
     return from < to;
   bool keepsSign = !isMinimumPrecision(from) || isUnsigned(from) == isUnsigned(to);
   return infoOf(from).bits < infoOf(to).bits && keepsSign && to < Scalar::PackedS8;

@@ -8,7 +8,9 @@ namespace dxkiln::hlsl {
 void Checker::declare(Decl *decl) {
   if (!decl->name)
     return;
-  if (Decl *earlier = symbols_.lookupHere(decl->name)) {
+  bool isHeap =
+      decl->name->text.ends_with("DescriptorHeap") && !symbols_.depth && options_.shaderModel >= dxil::Version{6, 6};
+  if (Decl *earlier = isHeap ? symbols_.lookup(decl->name) : symbols_.lookupHere(decl->name)) {
     TypeName *earlierType = earlier->as<TypeName>();
     TypeName *type = decl->as<TypeName>();
     if (earlierType && type && earlierType->type->sameAs(type->type))
@@ -63,6 +65,12 @@ void Checker::checkVariable(Variable &variable) {
     fail("needs a length: only arrays of resources may have none");
   else if (type->kind == TypeKind::String && (!variable.isGlobal() || symbols_.depth))
     fail("is a string, which only a global variable can be");
+  else if (type->in(Stream) && !(variable.isIn && variable.isOut) && variable.storage == Storage::Parameter)
+    fail("is a stream, so it must be 'inout'");
+  else if (type->in(Heap | HeapElement))
+    fail("needs a resource's type to hold a heap's descriptor");
+  else if (variable.storage == Storage::Uniform && type->isArray() && inner->in(View) && inner->element->hasObject)
+    fail("is an array of buffers that hold objects, which cannot be bound");
   else if (variable.storage == Storage::GroupShared && type->hasObject)
     fail("holds an object, which groupshared memory cannot");
   else if (variable.storage == Storage::Uniform && type->hasObject &&
@@ -77,8 +85,8 @@ void Checker::checkVariable(Variable &variable) {
     fail("is local, so it has no semantic");
   else if (annotations.packOffset && (!variable.block || variable.block->location.isInvalid()))
     fail("has a packoffset outside a constant buffer");
-  else if (variable.isConst && !variable.initializer && variable.storage == Storage::Local && !inner->isStruct() &&
-           !inner->isObject())
+  else if (variable.isConst && !variable.initializer && variable.storage == Storage::Local && inner->isScalar() &&
+           !type->isArray())
     fail("is const and needs a value");
   if (variable.storage != Storage::Uniform || !inner->isResource())
     return;

@@ -297,6 +297,9 @@ bool Checker::checkIntrinsicUse(const Callee &callee, const IntrinsicMatch &matc
       return fail("takes one template argument, from HLSL 2018 on");
     return requireComplete(location, type, "the data");
   }
+  if (const Type *element = callee.object ? callee.object->type->element : nullptr;
+      row.opcode == dxil::Opcode::TextureGatherRaw && (!isUnsigned(element->scalar) || element->scalarCount != 1))
+    return fail("needs a texture of unsigned scalars");
   if (row.lowering == Lowering::AddUint64 && match.result->columns != 2 && match.result->columns != 4)
     return fail("takes uint2 or uint4");
   if (row.lowering == Lowering::Sample && !isFloat(firstScalarOf(callee.object->type->element)) &&

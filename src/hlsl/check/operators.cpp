@@ -88,7 +88,8 @@ const Type *Checker::operationType(Location location, Operator op, Expr *left, E
     scalar = second == Scalar::Uint ? Scalar::Uint : Scalar::Int;
   if (scalar == Scalar::Bool && !isLogical(op) && (!keepsBool || (isComparison(op) && op < Operator::Equal)))
     scalar = Scalar::Int;
-  if ((op == Operator::Divide || op == Operator::Remainder) && scalar == Scalar::Min16Int)
+  if ((op == Operator::Divide || op == Operator::Remainder) && isMinimumPrecision(scalar) && isInteger(scalar) &&
+      !isUnsigned(scalar))
     return fail(": signed integers of minimum precision cannot be divided");
   if (op == Operator::Remainder && scalar == Scalar::Double)
     return fail(": doubles have no remainder");

@@ -1,4 +1,5 @@
 // The attributes of entry points, root signatures among them.
+#include "dxil/names.h"
 #include "hlsl/emit/emitter.h"
 #include "hlsl/root_signature/root_signature.h"
 
@@ -125,6 +126,13 @@ void Emitter::readAttributes(const Function &function) {
   AttributeReader reader(*this, function);
   dxil::EntryPoint &entry = *entry_;
   Stage stage = entry.stage;
+  for (const Attribute &attribute : function.annotations.attributes) {
+    llvm::StringRef name = attribute.name->text;
+    if (name.equals_insensitive("shader") && attribute.arguments.size() == 1 &&
+        attribute.arguments[0]->kind == ExprKind::String &&
+        !attribute.arguments[0]->text->text.equals_insensitive(dxil::nameOf(stage)))
+      error(attribute.location, "this entry point is compiled for the stage '" + dxil::nameOf(stage) + "'");
+  }
   if (stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification)
     reader.readThreads(entry);
   else if (stage != Stage::Node)

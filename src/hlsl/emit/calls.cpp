@@ -91,10 +91,12 @@ Place Emitter::emitCall(const Expr &expr) {
   if (!callee.body && options_.stage == dxil::Stage::Library)
     return emitExternalCall(expr);
   if (!callee.body || isRecursive || callStack_.size() > MaxCallDepth) {
-    error(expr.location,
+    error(isRecursive ? callee.location : expr.location,
           quote(callee.name) + (!callee.body  ? " is declared but not defined"
                                 : isRecursive ? " calls itself, which a shader cannot do"
                                               : " is more than " + std::to_string(MaxCallDepth) + " calls deep"));
+    if (isRecursive)
+      diagnostics_.note(expr.location, "the call is here");
     return temporary(expr.type, undefined(expr.type));
   }
   llvm::SmallVector<const Variable *, 8> parameters(callee.parameters.begin(), callee.parameters.end());

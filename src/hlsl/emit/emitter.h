@@ -305,6 +305,8 @@ private:
   llvm::SmallVector<const Function *, 16> callStack_;
   unsigned waveOperations_ = 0;
   llvm::SmallVector<Place, 1> streams_;
+  /// Those that the parameters have read so far.
+  std::array<bool, unsigned(dxil::SemanticKind::Invalid)> systemValues_ = {};
   /// Before shader model 6.6, whether the pixel was discarded.
   Value *discardedFlag_ = nullptr;
   llvm::DenseMap<const char *, llvm::DILocalScope *> debugScopes_;

@@ -48,6 +48,13 @@ private:
     return {};
   }
 
+  /// For a fault of the parameters together.
+  Place failFunction(const Variable &parameter, const llvm::Twine &why) {
+    emitter_.error(emitter_.statement_, quote(parameter.name) + " " + why);
+    emitter_.diagnostics_.note(parameter.location, "it is declared here");
+    return {};
+  }
+
   SignatureUse inputUse() {
     static constexpr Point Points[] = {Point::PixelIn, Point::VertexIn, Point::GeometryIn, Point::HullIn,
                                        Point::DomainIn};
@@ -110,12 +117,14 @@ private:
                                  : stage_ != Stage::Hull || (isOutputPatch && !isPatchConstantFunction_)))
       return fail(parameter, "cannot be a parameter of this stage");
     if (std::exchange(hasPatch_[isOutputPatch], true))
-      return fail(parameter, "is a second patch of its kind");
+      return failFunction(parameter, "is a second patch of its kind");
     dxil::TessellationProperties &tessellation = entry_.tessellation;
     if (isPatchConstantFunction_) {
       unsigned expected = isOutputPatch ? tessellation.outputControlPoints : tessellation.inputControlPoints;
       if (type->count != expected && (isOutputPatch || !entry_.inputs.empty()))
         return fail(parameter, "must have the hull shader's " + llvm::Twine(expected) + " control points");
+      if (!isOutputPatch)
+        tessellation.inputControlPoints = type->count;
       return isOutputPatch
                  ? shareElements(entry_.outputs, Point::HullControlPointOut, Opcode::LoadOutputControlPoint, parameter)
                  : shareElements(entry_.inputs, Point::HullControlPointIn, Opcode::LoadInput, parameter);
@@ -151,7 +160,7 @@ private:
       return fail(parameter, "must be one of at most four 'inout' streams of a geometry shader");
     if (dxil::PrimitiveTopology earlier = std::exchange(entry_.geometry.topology, topology);
         stream && (earlier != PointList || topology != PointList))
-      return fail(parameter, "is one of several streams, which must all hold points");
+      return failFunction(parameter, "is one of several streams, which must all hold points");
     entry_.geometry.streamMask |= 1U << stream;
     emitter_.streams_.push_back(
         emitter_.declareSignature({entry_.outputs, Point::GeometryOut, Opcode::StoreOutput, stream},
@@ -225,10 +234,10 @@ void Emitter::emitClassicStage(const Function &function, bool isPatchConstantFun
                 &function);
   locate(function.location);
   streams_.clear();
+  systemValues_ = {};
   StageBinder binder(*this, isPatchConstantFunction);
   binder.declare(function);
-  if (entry_->stage == Stage::Geometry && entry_->geometry.input == dxil::InputPrimitive::Undefined)
-    error(function.location, "a geometry shader needs an input primitive");
+
   if (diagnostics_.hasErrors())
     return;
   for (auto &[parameter, place] : binder.direct)
@@ -247,6 +256,13 @@ void Emitter::emitClassicStage(const Function &function, bool isPatchConstantFun
   builder_.CreateRetVoid();
 }
 
+static bool reaches(const Function &caller, const Function &callee) {
+  llvm::SetVector<const Function *> reached(llvm::from_range, caller.effects.calls);
+  for (size_t at = 0; at < reached.size(); ++at)
+    reached.insert_range(reached[at]->effects.calls);
+  return reached.contains(&callee);
+}
+
 void Emitter::emitEntryPoint(const Function &function, Stage stage, llvm::StringRef exportedName) {
   llvm::SaveAndRestore current(entry_, &shader_.interface.entryPoints.emplace_back());
   bool isRayStage = stage > Stage::Library && stage <= Stage::Callable;
@@ -263,8 +279,15 @@ void Emitter::emitEntryPoint(const Function &function, Stage stage, llvm::String
     if ((patchConstants = findFunction(name, function.location, "the patch constant function")))
       name = mangle(*patchConstants, patchConstants->name->text);
   emitClassicStage(function, false);
-  if (patchConstants)
-    emitClassicStage(*patchConstants, true);
+  if (!patchConstants)
+    return;
+  if (reaches(function, *patchConstants) || reaches(*patchConstants, function)) {
+    const Function &caller = reaches(function, *patchConstants) ? function : *patchConstants;
+    return error(&caller == &function ? patchConstants->location : function.location,
+                 "a hull shader and its patch constant function must not call each other");
+  }
+  emitClassicStage(*patchConstants, true);
+  entry_->tessellation.inputControlPoints = std::max(1U, entry_->tessellation.inputControlPoints);
 }
 
 } // namespace dxkiln::hlsl

@@ -101,6 +101,24 @@ bool Emitter::countsDown(const Expr &test) {
   return test.isCheap && !test.isConstant && constantOf(scalar(test));
 }
 
+/// Whether a test surely depends on the shader's inputs. One that is merely unknown here may fold in the back end.
+static bool dependsOnInput(const llvm::Value *value, unsigned depth = 0) {
+  const auto *instruction = llvm::dyn_cast<llvm::Instruction>(value);
+  if (!instruction || depth > 6)
+    return false;
+  if (dxil::Opcode opcode = ir::opcodeOf(value); opcode != dxil::Opcode::None)
+    return opcode == dxil::Opcode::LoadInput || dxil::operation(opcode).memory != dxil::Memory::ReadNone;
+  bool keepsRange = llvm::isa<llvm::CmpInst, llvm::CastInst, llvm::ExtractValueInst>(value) ||
+                    instruction->getOpcode() == llvm::Instruction::Add;
+  return keepsRange && llvm::any_of(instruction->operands(),
+                                    [&](const llvm::Value *operand) { return dependsOnInput(operand, depth + 1); });
+}
+
+static bool hasOtherExit(const Stmt *stmt) {
+  return stmt && (stmt->kind == StmtKind::Break || stmt->kind == StmtKind::Return ||
+                  llvm::any_of(stmt->children, hasOtherExit));
+}
+
 void Emitter::emitUnrolled(const Stmt &stmt, Join &exit) {
   unsigned limit = stmt.loop->unrollLimit;
   for (unsigned trip = 0; isReachable() && spend(1, stmt.location); ++trip) {
@@ -110,6 +128,13 @@ void Emitter::emitUnrolled(const Stmt &stmt, Join &exit) {
       Value *test = scalar(*stmt.expr);
       bool isBounded = limit || constantOf(test) || countsDown(*stmt.expr);
       leaveUnless(test, true, exit);
+      if (!isBounded && dependsOnInput(test) && !hasOtherExit(stmt.children[0])) {
+        const char *message = "this loop cannot be unrolled: its count is not known; give one with [unroll(n)]";
+        if (options_.languageVersion > 2016)
+          error(stmt.location, message);
+        else
+          diagnostics_.warning(stmt.location, "unroll", message);
+      }
       if (!isBounded) {
         // The test has been made, so the rest is a loop that tests last.
         Loop rest = *stmt.loop;

@@ -99,8 +99,8 @@ public:
 private:
   static llvm::StringRef scalarCode(Scalar scalar) {
     static constexpr llvm::StringLiteral Codes[ScalarKinds] = {
-        "_N", "H",        "$min16i@",  "$min16ui@", "F",        "G",     "H",       "I", "_J",
-        "_K", "$i8_4pk@", "$ui8_4pk@", "M",         "$min16f@", "$f16@", "$halff@", "M", "N"};
+        "_N", "H",        "$min12i@",  "$min16i@", "$min16ui@", "F",        "G",     "H",       "I", "_J",
+        "_K", "$i8_4pk@", "$ui8_4pk@", "M",        "$min10f@",  "$min16f@", "$f16@", "$halff@", "M", "N"};
     return Codes[unsigned(scalar)];
   }
 

@@ -60,7 +60,7 @@ Number arcTangent(Number y, Number x) {
 Number classify(Number x, Opcode opcode, dxil::Version model) {
   Arithmetic &builder = *x.builder;
   bool isHalf = infoOf(x.scalar).bits == 16;
-  if (model >= dxil::Version{6, 9} && x.scalar != Scalar::Min16Float)
+  if (model >= dxil::Version{6, 9} && !isMinimumPrecision(x.scalar))
     return {&builder, builder.op(opcode, x.value->getType(), x.value), Scalar::Bool};
   // Earlier models classify only floats, and have no test for normal numbers.
   Number wide = x.to(Scalar::Float);

@@ -32,6 +32,8 @@ struct SignatureLeaf {
   uint8_t row = 0;
   uint8_t rowsPerItem = 1;
   uint8_t column = 0;
+  /// Each render target is an element of its own: those after an array's first start here.
+  unsigned laterTargets = 0;
 };
 
 /// The indices that lead from a pointer to a place, last first.

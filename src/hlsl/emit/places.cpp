@@ -95,6 +95,14 @@ bool Emitter::addressComponent(Place &place) {
              (whole->isVector() || selection.stride > 1 || resources_->naturalLayout.isRowMajor(whole))) {
     unsigned bytes = resources_->naturalLayout.offsetOfComponent(whole, selection.stride % whole->scalarCount);
     place.variableOffset = builder_.scaled(selection.variable, bytes, place.variableOffset);
+  } else if (place.kind == Kind::Buffer) {
+    Values offsets;
+    for (unsigned component = 0; component < whole->scalarCount; ++component)
+      offsets.push_back(
+          builder_.getInt32(resources_->naturalLayout.offsetOfComponent(whole, selection.fixed[0] + component) -
+                            resources_->naturalLayout.offsetOfComponent(whole, selection.fixed[0])));
+    place.variableOffset = builder_.scaled(
+        builder_.choose(selection.variable, ValuesRef(offsets).take_front(selection.choices)), 1, place.variableOffset);
   } else {
     return false;
   }

@@ -7,7 +7,8 @@ namespace dxkiln::hlsl {
 using dxil::ComponentType;
 
 ComponentType componentOf(const Type *type) {
-  ComponentType component = infoOf(type->scalar).component;
+  ComponentType component =
+      type->record && type->record->isStoredUnsigned ? ComponentType::U32 : infoOf(type->scalar).component;
   if (!(type->modifiers & (SNorm | UNorm)))
     return component;
   unsigned width = unsigned(component) - unsigned(ComponentType::F16);
@@ -30,12 +31,21 @@ static bool takesRoom(const Type *type) {
   return inner->isNumeric() || inner->isStruct();
 }
 
+static void visitResources(const Type *type, unsigned leaf, llvm::function_ref<void(unsigned leaf)> visit) {
+  type = type->withoutArrays();
+  if (type->isResource())
+    visit(leaf);
+  else if (type->isStruct() && type->hasObject)
+    for (const Field *member : type->record->members)
+      visitResources(member->type, leaf + member->firstLeaf, visit);
+}
+
 Resources::Resources(const TranslationUnit &unit, const Options &options, Diagnostics &diagnostics,
                      std::vector<dxil::Resource> &list)
     : registerLayout(BufferLayout::Rules::Registers, options.rowMajor),
       naturalLayout(BufferLayout::Rules::Natural, options.rowMajor), options_(options), diagnostics_(diagnostics),
       list_(list) {
-  // Automatic bindings follow this order: that of declaration, with texture buffers last.
+  // Automatic bindings follow this order: that of declaration, then resources in structs, then texture buffers.
   unsigned count = 0;
   llvm::ArrayRef<ConstantBlock *> blocks = unit.blocks;
   auto placeBlocksBefore = [&](unsigned variable) {
@@ -56,6 +66,9 @@ Resources::Resources(const TranslationUnit &unit, const Options &options, Diagno
       positions_[{global, 0}] = count++;
   }
   placeBlocksBefore(UINT_MAX);
+  for (const Variable *global : unit.globals)
+    if (global->storage == Storage::Uniform && global->type->hasObject && takesRoom(global->type))
+      visitResources(global->type, 0, [&](unsigned leaf) { positions_[{global, leaf}] = count++; });
   for (const ConstantBlock *block : unit.blocks)
     if (block->isTextureBuffer)
       blocks_[block].position = count++;
@@ -114,7 +127,9 @@ dxil::ResourceProperties Resources::propertiesOf(const Type *type) {
   properties.rasterizerOrdered = object.in(RasterizerOrdered);
   properties.comparisonSampler = object.in(ComparisonSampler);
   if (object.isTyped()) {
-    properties.component = componentOf(type->element);
+    // Bools and 64-bit values are kept in 32-bit words.
+    unsigned bits = infoOf(type->element->scalar).bits;
+    properties.component = bits == 1 || bits == 64 ? ComponentType::U32 : componentOf(type->element);
     properties.componentCount = type->element->scalarCount;
     properties.sampleCount = type->count;
   } else if (object.isStructured()) {
@@ -161,10 +176,10 @@ static unsigned countRegisters(const Type *type, dxil::ResourceClass resourceCla
 }
 
 unsigned Resources::positionOf(const Variable &global, unsigned leaf) {
-  auto [entry, isNew] = positions_.try_emplace({&global, leaf}, list_.size());
-  dxil::Resource &resource = isNew ? list_.emplace_back() : list_[entry->second];
+  unsigned position = positions_.lookup({&global, leaf});
+  dxil::Resource &resource = list_[position];
   if (!resource.name.empty())
-    return entry->second;
+    return position;
   resource.name = global.name->text;
   llvm::SmallVector<std::pair<const Type *, unsigned>> passed;
   unsigned copies = 1;
@@ -191,9 +206,9 @@ unsigned Resources::positionOf(const Variable &global, unsigned leaf) {
   for (auto [earlier, count] : passed)
     offset += count * countRegisters(earlier, type->object->resourceClass);
   bind(resource, global.annotations, offset);
-  if (options_.stage == dxil::Stage::Library && !isNew && !type->in(View))
+  if (options_.stage == dxil::Stage::Library && global.type->withoutArrays() == type && !type->in(View))
     resource.symbol = mangle(global);
-  return entry->second;
+  return position;
 }
 
 void Resources::layOut(const ConstantBlock &block, Block &layout) {

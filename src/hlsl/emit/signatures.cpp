@@ -30,7 +30,8 @@ Opcode systemOperation(SemanticKind kind) {
   case SemanticKind::InnerCoverage: return Opcode::InnerCoverage;
   case SemanticKind::StartVertexLocation: return Opcode::StartVertexLocation;
   case SemanticKind::StartInstanceLocation: return Opcode::StartInstanceLocation;
-  default: return Opcode::ViewID;
+  case SemanticKind::ViewID: return Opcode::ViewID;
+  default: return Opcode::None;
   }
 }
 
@@ -75,6 +76,20 @@ public:
     }
   }
 
+  void splitTargets(llvm::MutableArrayRef<SignatureLeaf> leaves) {
+    dxil::Signature &signature = use_.signature;
+    for (size_t at = 0; at < signature.size(); ++at) {
+      if (signature[at].kind != SemanticKind::Target || signature[at].rows() < 2)
+        continue;
+      for (SignatureLeaf &leaf : leaves)
+        leaf.laterTargets = leaf.element == at ? signature.size() : leaf.laterTargets;
+      std::vector<unsigned> indices = signature[at].indices;
+      signature[at].indices.resize(1);
+      for (unsigned index : llvm::drop_begin(indices))
+        signature.emplace_back(dxil::SignatureElement(signature[at])).indices = {index};
+    }
+  }
+
 private:
   dxil::Interpolation interpolationFor(const Type &type, SemanticKind kind, uint8_t words) const {
     if (use_.point == dxil::SignaturePoint::MeshPrimitiveOut)
@@ -83,7 +98,9 @@ private:
       return dxil::Interpolation::Undefined;
     if (kind == SemanticKind::Position)
       return interpolationOf((words & ~NoInterpolation) | NoPerspective);
-    return interpolationOf(words ? words : isFloat(type.scalar) ? Linear : NoInterpolation);
+    return interpolationOf(words                                                         ? words
+                           : isFloat(type.scalar) && !(type.modifiers & (SNorm | UNorm)) ? Linear
+                                                                                         : NoInterpolation);
   }
 
   /// The position of the element, or nothing for a value that has none.
@@ -94,15 +111,22 @@ private:
                           ? SemanticUse::NotAllowed
                           : dxil::semanticUse(kind, use_.point, emitter_.options_.shaderModel);
     if (use == SemanticUse::NotAllowed) {
-      emitter_.error(semantic.location,
-                     "the semantic '" + semantic.name + "' cannot be used here in this stage and shader model");
+      emitter_.error(emitter_.statement_,
+                     "the semantic '" + semantic.name + "' cannot be used there in this stage and shader model");
+      emitter_.diagnostics_.note(semantic.location, "it is given here");
       return std::nullopt;
     }
     if (use == SemanticUse::NotInSignature || use == SemanticUse::Shadow) {
       opcode = systemOperation(kind);
       bool isReal = opcode == Opcode::DomainLocation;
-      if (type.scalarCount > (dxil::operation(opcode).operandCount ? 3U : 1U) || type.isMatrix() ||
-          (isReal && !isFloat(type.scalar)))
+      if (use_.point == dxil::SignaturePoint::PixelIn && use == SemanticUse::NotInSignature &&
+          (std::exchange(emitter_.systemValues_[unsigned(kind)], true) ||
+           (emitter_.systemValues_[unsigned(SemanticKind::Coverage)] &&
+            emitter_.systemValues_[unsigned(SemanticKind::InnerCoverage)])))
+        emitter_.error(emitter_.statement_,
+                       "'" + semantic.name + "' is given twice, or with a semantic that excludes it");
+      if (type.scalarCount > (opcode != Opcode::None && dxil::operation(opcode).operandCount ? 3U : 1U) ||
+          type.isMatrix() || (isReal && !isFloat(type.scalar)))
         emitter_.error(semantic.location, "'" + semantic.name + "' cannot have the type " + quote(&type));
       if (use == SemanticUse::NotInSignature)
         return std::nullopt;
@@ -111,7 +135,8 @@ private:
     element.name = semantic.name;
     element.kind = use == SemanticUse::Arbitrary ? SemanticKind::Arbitrary : kind;
     element.columns = columns;
-    element.component = componentOf(&type);
+    element.component = type.scalar == Scalar::Bool && kind != SemanticKind::CullPrimitive ? dxil::ComponentType::U32
+                                                                                           : componentOf(&type);
     element.interpolation = interpolationFor(type, kind, interpolation);
     element.stream = use_.stream;
     return use_.signature.size() - 1;
@@ -153,10 +178,12 @@ Place Emitter::declareSignature(const SignatureUse &use, const Type *type, const
                                 Location location) {
   auto *leaves = arena_.Allocate<SignatureLeaf>(type->leafCount);
   std::uninitialized_value_construct_n(leaves, type->leafCount);
+  SignatureBuilder builder(*this, use, leaves);
   if (type->scalarCount > MaxSignatureScalars)
     error(location, quote(type) + " is too large to pass between stages");
   else
-    SignatureBuilder(*this, use, leaves).visit(type, 0, annotations, location, nullptr, 0);
+    builder.visit(type, 0, annotations, location, nullptr, 0);
+  builder.splitTargets({leaves, type->leafCount});
   Place place;
   place.kind = Place::Kind::Signature;
   place.type = type;
@@ -166,8 +193,10 @@ Place Emitter::declareSignature(const SignatureUse &use, const Type *type, const
 }
 
 Values Emitter::signatureOperands(const Place &place, const SignatureLeaf &leaf) {
-  return {builder_.getInt32(leaf.element), builder_.scaled(place.index, leaf.rowsPerItem, builder_.getInt32(leaf.row)),
-          builder_.getInt8(leaf.column)};
+  Value *row = builder_.scaled(place.index, leaf.rowsPerItem, builder_.getInt32(leaf.row));
+  if (uint64_t target = leaf.laterTargets ? constantOf(row).value_or(0) : 0)
+    return {builder_.getInt32(leaf.laterTargets + target - 1), builder_.getInt32(0), builder_.getInt8(leaf.column)};
+  return {builder_.getInt32(leaf.element), row, builder_.getInt8(leaf.column)};
 }
 
 Values Emitter::loadSignature(const Place &place, llvm::ArrayRef<unsigned> components) {
@@ -175,6 +204,11 @@ Values Emitter::loadSignature(const Place &place, llvm::ArrayRef<unsigned> compo
   Values result;
   for (unsigned component : components) {
     const SignatureLeaf &leaf = place.signature[place.leaf + component];
+    // A pixel's primitive was not culled.
+    if (leaf.opcode == Opcode::None) {
+      result.push_back(builder_.number(type->scalar, 0));
+      continue;
+    }
     const dxil::Operation &operation = dxil::operation(leaf.opcode);
     if (operation.writesMemory()) {
       error(statement_, "a mesh shader cannot read its outputs");

@@ -61,10 +61,11 @@ Place Emitter::temporary(const Type *type, ValuesRef values) {
 
 Place Emitter::snapshot(const Place &place) {
   using enum Place::Kind;
-  bool isReadOnly = place.kind == Uniform || (place.kind == Buffer && !place.resource->object->isWritable()) ||
-                    (place.kind == Signature && place.type->leafCount &&
-                     dxil::operation(place.signature->opcode).memory == dxil::Memory::ReadNone) ||
-                    (place.kind == Pointer && ir::opcodeOf(place.base) == dxil::Opcode::GetMeshPayload);
+  bool isReadOnly =
+      place.kind == Uniform || (place.kind == Buffer && !place.resource->object->isWritable()) ||
+      (place.kind == Signature && place.type->leafCount && place.signature->opcode != dxil::Opcode::None &&
+       dxil::operation(place.signature->opcode).memory == dxil::Memory::ReadNone) ||
+      (place.kind == Pointer && ir::opcodeOf(place.base) == dxil::Opcode::GetMeshPayload);
   // Only the parts that are used are loaded later. A buffer's plain structs are loaded now: the use may be in a loop.
   bool isLazy =
       isReadOnly && (place.type->hasArray || place.awaitsVertex || (place.kind == Uniform && place.type->isStruct()));

@@ -38,7 +38,7 @@ RegisterBinding Parser::parseRegister() {
     if (text.starts_with("space") && !text.drop_front(5).getAsInteger(10, number)) {
       binding.space = number;
     } else if (llvm::StringRef("tubsci").contains(llvm::toLower(text[0])) &&
-               !text.drop_front().getAsInteger(10, number)) {
+               (text.size() == 1 || !text.drop_front().getAsInteger(10, number))) {
       binding.letter = llvm::toLower(text[0]);
       binding.number = number;
       if (accept(tok::l_square)) {
@@ -104,6 +104,10 @@ void Parser::parseAnnotations(Annotations &annotations) {
     } else if (peek(1).is(tok::l_paren) && (token.name->text == "read" || token.name->text == "write")) {
       (token.name->text == "read" ? annotations.readStages : annotations.writeStages) |= parsePayloadStages();
     } else {
+      unsigned target = 0;
+      if (llvm::StringRef text = token.name->text;
+          text.consume_front_insensitive("SV_Target") && !text.getAsInteger(10, target) && target > 7)
+        diagnostics_.error(token.location, "there are only eight render targets, counted from 0");
       annotations.semantic = take().name;
       annotations.semanticLocation = token.location;
     }

@@ -264,6 +264,7 @@ Variable *Parser::parseVariable(const Specifiers &specifiers, const Declarator &
   } else {
     variable = symbols_.makeVariable(declarator.name, declarator.location, declarator.type, storage);
     variable->isConst = specifiers.isConst;
+    variable->isGroupShared = specifiers.isGroupShared;
     variable->annotations = declarator.annotations;
     parseAnnotations(variable->annotations);
     if (storage == Storage::Uniform) {

@@ -11,7 +11,7 @@ void Parser::parseParameter(Function &function) {
   parameter->isConst = specifiers.isConst;
   parameter->isOut = specifiers.isOut || specifiers.isGroupShared;
   parameter->isIn = specifiers.isIn || !specifiers.isOut;
-  parameter->isAtomicTarget = parameter->hasDynamicComponent = specifiers.isGroupShared;
+  parameter->isGroupShared = parameter->isAtomicTarget = parameter->hasDynamicComponent = specifiers.isGroupShared;
   parameter->annotations = declarator.annotations;
   parameter->annotations.isUniform = specifiers.isUniform;
   parseAnnotations(parameter->annotations);
@@ -42,6 +42,9 @@ Function *Parser::parseSignature(const Specifiers &specifiers, const Declarator 
       specifiers.isTypedef || specifiers.isAuto)
     diagnostics_.error(specifiers.location,
                        "a function takes none of these modifiers but 'static', 'inline', 'export' and 'precise'");
+  else if (specifiers.declaresType && declarator.type->record &&
+           declarator.type->record->location > specifiers.location)
+    diagnostics_.error(specifiers.location, "a type cannot be defined in a function's result");
   else if (specifiers.isStatic && specifiers.isExport)
     diagnostics_.error(specifiers.location, "a static function cannot be exported");
 
@@ -74,7 +77,7 @@ Function *Parser::parseSignature(const Specifiers &specifiers, const Declarator 
 bool haveSameParameters(const Function &a, const Function &b) {
   return a.isConstMethod == b.isConstMethod &&
          llvm::equal(a.parameters, b.parameters, [](const Variable *x, const Variable *y) {
-           return x->type->sameAs(y->type) && x->isOut == y->isOut;
+           return x->type->sameAs(y->type) && x->isOut == y->isOut && x->isGroupShared == y->isGroupShared;
          });
 }
 
@@ -100,8 +103,8 @@ Function *Parser::mergeWithEarlier(Function *function, Scope *where) {
       return function;
     }
     earlier->isExported |= function->isExported;
-    llvm::SmallVector<Attribute> attributes(function->annotations.attributes);
-    llvm::append_range(attributes, earlier->annotations.attributes);
+    llvm::SmallVector<Attribute> attributes(earlier->annotations.attributes);
+    llvm::append_range(attributes, function->annotations.attributes);
     if (at(tok::l_brace)) {
       for (auto [old, parameter] : llvm::zip(earlier->parameters, function->parameters))
         parameter->initializer = parameter->initializer ? parameter->initializer : old->initializer;

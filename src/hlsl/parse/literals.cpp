@@ -9,7 +9,9 @@ Expr *Parser::parseReal(Location location, llvm::StringRef text) {
   llvm::StringRef digits = text.rtrim("fFhHlL");
   llvm::StringRef suffix = text.drop_front(digits.size());
   double value = 0;
-  auto [end, status] = std::from_chars(digits.begin(), digits.end(), value);
+  bool isHexadecimal = digits.consume_front_insensitive("0x");
+  auto [end, status] = std::from_chars(digits.begin(), digits.end(), value,
+                                       isHexadecimal ? std::chars_format::hex : std::chars_format::general);
   if (status == std::errc::result_out_of_range)
     value = digits.contains('-') ? 0 : HUGE_VAL;
   if (text == "1." && at(tok::hash) && peek(1).name && peek(1).name->text.starts_with("INF")) {
@@ -22,10 +24,9 @@ Expr *Parser::parseReal(Location location, llvm::StringRef text) {
   Scalar scalar = options_.languageVersion >= Version202x ? Scalar::Float : Scalar::LiteralFloat;
   if (!suffix.empty()) {
     char letter = llvm::toLower(suffix[0]);
-    scalar = letter == 'f'               ? Scalar::Float
-             : letter == 'l'             ? Scalar::Double
-             : options_.native16BitTypes ? Scalar::Float16
-                                         : Scalar::Half;
+    scalar = letter == 'l'                                ? Scalar::Double
+             : letter == 'h' && options_.native16BitTypes ? Scalar::Float16
+                                                          : Scalar::Float;
   }
   return check_.real(location, scalar, value);
 }
@@ -37,7 +38,7 @@ Expr *Parser::parseInteger(Location location, llvm::StringRef text) {
   if (digits.getAsInteger(0, value) || suffix.size() > 3)
     return check_.error(location, "'" + text + "' is not an integer of at most 64 bits");
   bool isUnsigned = suffix.contains_insensitive('u');
-  bool isLong = suffix.contains_insensitive('l');
+  bool isLong = suffix.contains_insensitive(options_.languageVersion < Version202x ? "ll" : "l");
   if (suffix.empty() && options_.languageVersion < Version202x)
     return check_.integer(location, Scalar::LiteralInt, int64_t(value));
   // As in C, the first type that holds the value. Only a decimal number skips the unsigned ones.
@@ -58,7 +59,7 @@ Expr *Parser::parseNumber() {
       dot != llvm::StringRef::npos && dot + 1 < text.size() && (text[dot + 1] == 'x' || text[dot + 1] == 'r');
   llvm::StringRef swizzle = hasSwizzle ? text.drop_front(dot + 1) : "";
   text = hasSwizzle ? text.take_front(dot) : text;
-  bool isReal = !text.starts_with_insensitive("0x") && text.find_first_of(".eE") != llvm::StringRef::npos;
+  bool isReal = text.find_first_of(text.starts_with_insensitive("0x") ? "pP" : ".eE") != llvm::StringRef::npos;
   Expr *number = isReal ? parseReal(token.location, text) : parseInteger(token.location, text);
   return hasSwizzle ? check_.member(token.location, number, source_.intern(swizzle)) : number;
 }

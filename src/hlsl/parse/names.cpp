@@ -34,6 +34,11 @@ const Type *Parser::builtinInstance(const BuiltinTemplate &pattern, Location loc
   if (object.arguments == ObjectArguments::Flags) {
     if (arguments.empty() || arguments.size() > 2 || number(0, 0) < 0 || number(1, 0) < 0)
       return fail("takes constant ray flags");
+    constexpr int64_t ForceTwoStates = 0x400;
+    if (number(1, 0) && options_.shaderModel < dxil::Version{6, 9})
+      return fail("takes flags of its own from shader model 6.9 on");
+    if (number(0, 0) & ForceTwoStates && !(number(1, 0) & 1))
+      return fail("needs RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS for RAY_FLAG_FORCE_OMM_2_STATE");
     return types_.object(&object, nullptr, number(0, 0) | number(1, 0) << 16);
   }
   if (arguments.empty() && object.arguments == ObjectArguments::OptionalElement)

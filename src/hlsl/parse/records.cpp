@@ -156,7 +156,8 @@ const Type *Parser::parseEnum() {
   bool isScoped = accept(Keyword::Class) || accept(Keyword::Struct);
   location = peek().location;
   Name *name = peek().isName() ? take().name : nullptr;
-  const Type *underlying = accept(tok::colon) ? parseSpecifiers().type : types_.scalar(Scalar::Int);
+  bool namesType = accept(tok::colon);
+  const Type *underlying = namesType ? parseSpecifiers().type : types_.scalar(Scalar::Int);
   if (!underlying->isScalar() || isFloat(underlying->scalar)) {
     failAt(location, "an enumeration's type must be an integer, not " + quote(underlying));
     return types_.error();
@@ -164,6 +165,8 @@ const Type *Parser::parseEnum() {
   Decl *earlier = !name ? nullptr : at(tok::l_brace) ? symbols_.lookupHere(name) : symbols_.lookup(name);
   TypeName *earlierType = earlier ? earlier->as<TypeName>() : nullptr;
   Record *record = earlierType && earlierType->type->isEnum() ? earlierType->type->record : nullptr;
+  if (!record && !at(tok::l_brace) && !namesType && !isScoped)
+    diagnostics_.error(location, "an enumeration that is declared ahead needs a type");
   if (!record || (record->isComplete && at(tok::l_brace))) {
     record = symbols_.makeRecord(name, location);
     record->isScopedEnum = isScoped;
@@ -191,8 +194,11 @@ const Type *Parser::parseEnum() {
     if (!accept(tok::comma))
       break;
   }
-  for (Variable *constant : constants)
+  record->isStoredUnsigned = !namesType && !isScoped;
+  for (Variable *constant : constants) {
     constant->type = constant->initializer->type = &record->type;
+    record->isStoredUnsigned &= constant->initializer->integer >= 0;
+  }
   expect(tok::r_brace);
   return &record->type;
 }

@@ -166,7 +166,7 @@ void Parser::parseFunctionSpecialization() {
 
 void Parser::parseTemplate() {
   Location location = take().location;
-  if (options_.languageVersion < 2021)
+  if (options_.languageVersion < 2021 && !(symbols_.scope->name && symbols_.scope->name->text == "std"))
     return failAt(location, "templates exist from HLSL 2021 on");
   if (!at(tok::less)) {
     // An explicit instantiation: instances are made where they are needed anyway.

@@ -14,6 +14,7 @@ Diagnostics::Diagnostics(const Options &options, const clang::LangOptions &langu
     : options_(options), language_(language), out_(out) {
   printOptions_.ShowColors = options.colorDiagnostics;
   printOptions_.ShowLineNumbers = false;
+  printOptions_.ShowPresumedLoc = true;
   printOptions_.SnippetLineLimit = 1;
   if (options.msvcDiagnostics)
     printOptions_.setFormat(clang::DiagnosticOptions::MSVC);

@@ -45,6 +45,12 @@ private:
   Handler handler_;
 };
 
+/// DXC declares this for every shader. Here it is read only by those that mention `std`.
+constexpr llvm::StringLiteral StandardLibrary = R"(namespace std {
+template <typename _T, typename _U> struct is_same { static const bool value = false; };
+template <typename _T> struct is_same<_T, _T> { static const bool value = true; };
+})";
+
 clang::LangOptions languageOptions() {
   clang::LangOptions language;
   language.CPlusPlus = language.Bool = language.LineComment = language.HLSL = true;
@@ -182,6 +188,15 @@ void Source::readAll(std::vector<Token> &tokens) {
   tokens.push_back({token.getLocation(), tok::eof});
 }
 
+std::vector<Token> Source::readText(llvm::StringRef text) {
+  clang_->preprocessor.EnterSourceFile(
+      clang_->sources.createFileID(llvm::MemoryBuffer::getMemBufferCopy(text, "<built-in>")), nullptr, {});
+  std::vector<Token> tokens;
+  readAll(tokens);
+  tokens.pop_back();
+  return tokens;
+}
+
 bool Source::read() {
   if (!start())
     return false;
@@ -208,12 +223,14 @@ bool Source::read() {
   preprocessor.EnterMainSourceFile();
   tokens_.reserve(1 << 16);
   readAll(tokens_);
-  if (!options_.rootSignatureDefine.empty() && preprocessor.isMacroDefined(options_.rootSignatureDefine)) {
-    auto text = llvm::MemoryBuffer::getMemBufferCopy(options_.rootSignatureDefine, "<command line>");
-    preprocessor.EnterSourceFile(clang_->sources.createFileID(std::move(text)), nullptr, {});
-    readAll(rootSignatureTokens_);
-    rootSignatureTokens_.pop_back();
+  if (preprocessor.getIdentifierTable().find("std") != preprocessor.getIdentifierTable().end()) {
+    std::vector<Token> library = readText(StandardLibrary);
+    tokens_.insert(tokens_.begin(), library.begin(), library.end());
+    for (auto &pragma : matrixPragmas_)
+      pragma.first += library.size();
   }
+  if (!options_.rootSignatureDefine.empty() && preprocessor.isMacroDefined(options_.rootSignatureDefine))
+    rootSignatureTokens_ = readText(options_.rootSignatureDefine);
   return !diagnostics().shouldStop();
 }
 

@@ -34,6 +34,8 @@ private:
 
   bool start();
   void readAll(std::vector<Token> &tokens);
+  /// The tokens of a text, under the macros that hold at the end of the file.
+  std::vector<Token> readText(llvm::StringRef text);
 
   const Options &options_;
   std::unique_ptr<Clang> clang_;
