@@ -108,7 +108,8 @@ struct Resource {
   std::vector<bool> usedMembers;
 
   const std::string &symbolName() const { return symbol.empty() ? name : symbol; }
-  /// A library's resource may stay without a register, which containers write as all ones.
+  /// A library's resource may stay without a register, and then without a space. Containers write all ones.
+  unsigned spaceNumber() const { return space.value_or(firstRegister ? 0 : ~0U); }
   unsigned lowerBound() const { return firstRegister.value_or(~0U); }
   unsigned upperBound() const { return count == Unbounded ? Unbounded : lowerBound() + count - 1; }
 };

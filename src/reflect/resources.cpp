@@ -19,7 +19,7 @@ public:
     json_.text("name", resource.name);
     json_.attribute("class", nameOf(properties.resourceClass));
     json_.attribute("kind", nameOf(properties.kind));
-    json_.attribute("space", resource.space.value_or(0));
+    json_.numberOrNull("space", resource.spaceNumber());
     json_.numberOrNull("register", resource.lowerBound());
     json_.numberOrNull("count", resource.count);
     if (!resource.dimensions.empty())

@@ -35,7 +35,7 @@ HandleResolver::HandleResolver(const Module &module, const Interface &interface)
     byId_[resourceClass].push_back(&resource);
     if (interface.shaderModel >= Version{6, 6})
       byBinding_.insert(
-          {{resource.lowerBound(), resource.upperBound(), resource.space.value_or(0), resourceClass}, &resource});
+          {{resource.lowerBound(), resource.upperBound(), resource.spaceNumber(), resourceClass}, &resource});
     if (GlobalId global = interface.isLibrary() ? module.findGlobal(resource.symbolName()) : GlobalId())
       byGlobal_[global.index] = &resource;
   }

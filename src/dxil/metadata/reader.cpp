@@ -350,9 +350,11 @@ private:
     Resource &resource = interface_.resources.emplace_back();
     resource.properties.resourceClass = resourceClass;
     resource.name = record[2].string();
-    resource.space = record[3].number();
+
     if (unsigned first = record[4].number(); first != ~0U || !interface_.isLibrary())
       resource.firstRegister = first;
+    if (unsigned space = record[3].number(); space != ~0U || resource.firstRegister)
+      resource.space = space;
     resource.count = record[5].number();
     readClassFields(record, resource);
 

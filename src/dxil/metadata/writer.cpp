@@ -103,7 +103,7 @@ private:
     const ResourceProperties &properties = resource.properties;
     llvm::StringRef name = reflection_ || interface_.isLibrary() ? llvm::StringRef(resource.name) : "";
     auto with = [&](const auto &...fields) {
-      return tuple(id, symbolOf(resource), name, resource.space.value_or(0), resource.lowerBound(), resource.count,
+      return tuple(id, symbolOf(resource), name, resource.spaceNumber(), resource.lowerBound(), resource.count,
                    fields...);
     };
     switch (properties.resourceClass) {

@@ -118,7 +118,7 @@ private:
       out_.u32(hasKinds ? 24 : 16);
     for (ResourceClass resourceClass : PartResourceOrder)
       for (const Resource *resource : interface_.resourcesOf(resourceClass)) {
-        out_.u32(resourceTypeCode(resource->properties), resource->space.value_or(0), resource->lowerBound(),
+        out_.u32(resourceTypeCode(resource->properties), resource->spaceNumber(), resource->lowerBound(),
                  resource->upperBound());
         if (hasKinds)
           out_.u32(resource->properties.kind, resource->hasAtomic64Use);

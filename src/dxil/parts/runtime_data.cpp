@@ -72,10 +72,10 @@ public:
 private:
   void addResource(const Resource &resource, uint32_t id) {
     const ResourceProperties &properties = resource.properties;
-    uint32_t record = tables_.record(RuntimeTable::Resources,
-                                     {uint32_t(properties.resourceClass), uint32_t(properties.kind), id,
-                                      resource.space.value_or(0), resource.lowerBound(), resource.upperBound(),
-                                      tables_.string(resource.name), resourceFlags(resource)});
+    uint32_t record =
+        tables_.record(RuntimeTable::Resources, {uint32_t(properties.resourceClass), uint32_t(properties.kind), id,
+                                                 resource.spaceNumber(), resource.lowerBound(), resource.upperBound(),
+                                                 tables_.string(resource.name), resourceFlags(resource)});
     if (Value symbol = module_.findGlobal(resource.symbolName()))
       resources_[symbol.bits()] = record;
   }
