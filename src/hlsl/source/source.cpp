@@ -1,6 +1,8 @@
 // Clang's preprocessor is set up by hand: CompilerInstance and the real targets would cost most of a compile's time.
 #include "hlsl/source/source.h"
 
+#include "hlsl/source/loose_includes.h"
+
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/FileManager.h>
 #include <clang/Basic/TargetInfo.h>
@@ -153,6 +155,7 @@ bool Source::start() {
   for (const std::string &path : options_.includeFolders)
     if (auto folder = clang_->files.getOptionalDirectoryRef(path))
       clang_->headers.AddSearchPath(clang::DirectoryLookup(*folder, clang::SrcMgr::C_User, false), /*isAngled=*/true);
+  addLooseIncludes(clang_->preprocessor, options_.includeFolders, diagnostics());
   clang_->preprocessor.Initialize(clang_->target);
   clang_->preprocessor.setPredefines(predefinedMacros(options_));
   return true;
@@ -231,6 +234,8 @@ bool Source::read() {
   }
   if (!options_.rootSignatureDefine.empty() && preprocessor.isMacroDefined(options_.rootSignatureDefine))
     rootSignatureTokens_ = readText(options_.rootSignatureDefine);
+  for (Token &token : rootSignatureTokens_)
+    token.location = clang_->sources.getSpellingLoc(token.location);
   return !diagnostics().shouldStop();
 }
 
