@@ -2,24 +2,21 @@
 
 option(DXKILN_STATIC "Link the program fully statically, which halves its start-up time" OFF)
 
-find_package(LLVM 22.1 REQUIRED CONFIG QUIET)
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 22)
+  message(FATAL_ERROR "dxkiln needs Clang 22: use a preset, or -DCMAKE_CXX_COMPILER=clang++-22")
+endif()
+
+# LLVM's package looks for these, and complains, though we use nothing that needs them.
+set(CMAKE_DISABLE_FIND_PACKAGE_CURL ON)
+set(CMAKE_DISABLE_FIND_PACKAGE_LibEdit ON)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 include_directories(${PROJECT_SOURCE_DIR}/src)
 
-# LLVM's package names shared libraries that we never call, and Clang's asks for libLLVM.so. Loading those would take
-# longer than most compiles, so the archives are named here.
+# LLVM's package names shared libraries that we never call. Loading those would take longer than most compiles.
 find_library(DXKILN_ZLIB libz.a REQUIRED)
 find_library(DXKILN_ZSTD libzstd.a REQUIRED)
 set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "LLVMDemangle;${DXKILN_ZLIB};${DXKILN_ZSTD}")
-
-function(dxkiln_import_clang_library name)
-  add_library(${name} STATIC IMPORTED)
-  set_target_properties(${name} PROPERTIES
-    IMPORTED_LOCATION ${LLVM_LIBRARY_DIR}/${CMAKE_STATIC_LIBRARY_PREFIX}${name}${CMAKE_STATIC_LIBRARY_SUFFIX}
-    INTERFACE_LINK_LIBRARIES "${ARGN}")
-endfunction()
-dxkiln_import_clang_library(clangBasic LLVMSupport LLVMTargetParser LLVMFrontendOpenMP LLVMFrontendHLSL)
-dxkiln_import_clang_library(clangLex clangBasic)
 
 # Hidden symbols make position-independent code as quick as any, so the program and the shared library share objects.
 add_compile_options(-fPIC -fvisibility=hidden -fvisibility-inlines-hidden)

@@ -43,11 +43,15 @@ config.environment["PATH"] = os.pathsep.join([str(build), LLVM_TOOLS, os.environ
 config.substitutions += [
     ("%dxkiln", "dxkiln"),
     ("%exits", f'"{sys.executable}" -S "{TESTS / "exits.py"}"'),
+    ("%build", f'"{build}"'),
     ("%python", f'"{sys.executable}"'),
     ("%root", f'"{TESTS.parent}"'),
 ]
 # A sanitizer's report must not pass for a refusal, which exits with 1.
 config.environment["ASAN_OPTIONS"] = config.environment["UBSAN_OPTIONS"] = "abort_on_error=1"
 
+# A program that is built without the sanitizers cannot link a library that has them.
+if (build / "libdxkiln.a").exists() and build.name != "sanitize":
+    config.available_features.add("package")
 if shutil.which("dxv"):
     config.available_features.add("dxv")

@@ -6,6 +6,7 @@
 #include "driver/container_edits.h"
 #include "dxil/container/container.h"
 #include "dxil/root_signature/root_signature.h"
+#include "hlsl/root_signature/macro.h"
 #include "support/error.h"
 #include "support/source_files.h"
 #include "validate/validate.h"
@@ -89,7 +90,12 @@ private:
     return llvm::Error::success();
   }
 
-  llvm::Error compileRootSignature() { return inputError("the rootsig profiles are not built yet"); }
+  llvm::Error compileRootSignature() {
+    const std::optional<Bytes> part = hlsl::compileRootSignatureMacro(frontEnd_, files_, diagnostics_);
+    if (!part)
+      return llvm::make_error<ReportedError>();
+    return finishContainer(dxil::writeContainer(dxil::Part{"RTS0", *part}), options_, *files_, result_);
+  }
 
   llvm::Error compileShader() {
     llvm::Expected<Bytes> container = build(diagnostics_);

@@ -56,7 +56,7 @@ llvm::Error unknownOption(llvm::StringRef argument, llvm::StringRef word) {
 
 class Parser {
 public:
-  Parser(llvm::ArrayRef<llvm::StringRef> arguments, llvm::vfs::FileSystem &files) : rest_(arguments), files_(files) {}
+  Parser(llvm::ArrayRef<std::string> arguments, llvm::vfs::FileSystem &files) : rest_(arguments), files_(files) {}
 
   llvm::Expected<Options> parse() {
     while (!rest_.empty())
@@ -208,7 +208,7 @@ private:
     return llvm::Error::success();
   }
 
-  llvm::ArrayRef<llvm::StringRef> rest_;
+  llvm::ArrayRef<std::string> rest_;
   llvm::vfs::FileSystem &files_;
   Options options_;
   llvm::SmallVector<llvm::StringRef, 32> given_;
@@ -223,7 +223,7 @@ llvm::SmallVector<llvm::StringRef> OutputPaths::wanted() const {
   return paths;
 }
 
-llvm::Expected<Options> parseOptions(llvm::ArrayRef<llvm::StringRef> arguments, llvm::vfs::FileSystem &files) {
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> arguments, llvm::vfs::FileSystem &files) {
   return Parser(arguments, files).parse();
 }
 

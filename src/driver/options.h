@@ -70,7 +70,7 @@ struct Options {
 
 /// Takes DXC's spellings, with response files expanded already. The error's message is a single line.
 /// `files` tells an input such as `/Images/a.hlsl` from the option `/I`.
-llvm::Expected<Options> parseOptions(llvm::ArrayRef<llvm::StringRef> arguments, llvm::vfs::FileSystem &files);
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> arguments, llvm::vfs::FileSystem &files);
 
 /// Whether the name is that of LLVM IR or of a container.
 bool hasIrExtension(llvm::StringRef path);

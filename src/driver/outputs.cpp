@@ -63,14 +63,6 @@ llvm::Expected<std::string> formatDependencies(const Options &options, llvm::Arr
   return rule + '\n';
 }
 
-/// As in DXC, a compile that names no file for the shader prints it.
-llvm::StringRef listingPath(const Options &options) {
-  const OutputPaths &paths = options.outputs;
-  const bool hasOtherPurpose = !paths.object.empty() || !paths.header.empty() || !paths.privateData.empty() ||
-                               !options.rootSignatureToVerify.empty() || options.action == Action::CompileRootSignature;
-  return !paths.listing.empty() || hasOtherPurpose ? llvm::StringRef(paths.listing) : "-";
-}
-
 llvm::Error addContainerOutputs(const Options &options, const Result &result, std::vector<Output> &outputs) {
   const OutputPaths &paths = options.outputs;
   const Bytes &object = options.extractRootSignature ? result.rootSignature : result.container;
@@ -81,8 +73,8 @@ llvm::Error addContainerOutputs(const Options &options, const Result &result, st
       outputs.push_back({path, llvm::toStringRef(bytes).str()});
   if (!paths.header.empty())
     outputs.push_back({paths.header, formatHeader(options, object)});
-  if (const llvm::StringRef path = listingPath(options); !path.empty())
-    return dxil::disassemble(result.container).moveInto(outputs.emplace_back(path.str()).contents);
+  if (!paths.listing.empty())
+    return dxil::disassemble(result.container).moveInto(outputs.emplace_back(paths.listing).contents);
   return llvm::Error::success();
 }
 

@@ -14,7 +14,7 @@ using Strings = std::vector<std::string>;
 llvm::Expected<Options> parseWords(const Strings &words) {
   llvm::vfs::InMemoryFileSystem files;
   files.addFile("/Images/a.hlsl", 0, llvm::MemoryBuffer::getMemBuffer(""));
-  return parseOptions(std::vector<llvm::StringRef>(words.begin(), words.end()), files);
+  return parseOptions(words, files);
 }
 
 Strings split(llvm::StringRef text) { return llvm::cantFail(splitWords(text)); }

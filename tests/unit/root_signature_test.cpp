@@ -80,6 +80,7 @@ TEST(RootSignature, LocatesSyntaxErrors) {
 TEST(RootSignature, LocatesBrokenRules) {
   expectError("SRV(t3), ^DescriptorTable(SRV(t0, numDescriptors = 4))", "t0 to t3 in space 0 overlaps t3");
   expectError("^StaticSampler(s0), DescriptorTable(Sampler(s0))", "static sampler 0: s0 in space 0 overlaps");
+  expectError("^DescriptorTable(visibility = SHADER_VISIBILITY_ALL)", "at least one range");
   expectError("^DescriptorTable(SRV(t0), Sampler(s0))", "cannot mix");
   expectError("^DescriptorTable(SRV(t0, numDescriptors = 0))", "at least one");
   expectError("^DescriptorTable(SRV(t0, numDescriptors = unbounded), UAV(u0))", "needs an offset");
@@ -116,7 +117,7 @@ RootSignature randomSignature(std::mt19937 &random) {
   for (unsigned count = below(6); count > 0; --count) {
     RootParameter parameter = {RootParameter::Kind(below(3)), Visibility(below(3))};
     const bool isTable = parameter.kind == RootParameter::Kind::Table;
-    for (unsigned ranges = isTable ? below(3) : 1; ranges > 0; --ranges)
+    for (unsigned ranges = isTable ? 1 + below(2) : 1; ranges > 0; --ranges)
       parameter.ranges.push_back({ResourceClass(below(3)), below(8), below(2), isTable ? 1 + below(4) : 1});
     if (parameter.kind == RootParameter::Kind::Constants) {
       parameter.ranges.front().resourceClass = ResourceClass::CBuffer;

@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(dxkiln ${sources})
+add_executable(dxkiln::dxkiln ALIAS dxkiln)
 set_target_properties(dxkiln PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(dxkiln PRIVATE dxkiln_stages)
 target_precompile_headers(dxkiln REUSE_FROM precompiled_ir)

@@ -27,7 +27,7 @@ ExitStatus printRequestedText(const driver::Options &options) {
 }
 
 /// Engines ask one compiler for both DXIL and SPIR-V. The other compiler's exit status becomes ours.
-ExitStatus runSpirvCompiler(const std::string &name, Arguments arguments) {
+ExitStatus runSpirvCompiler(const std::string &name, llvm::ArrayRef<std::string> arguments) {
   const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(name);
   if (!program || !llvm::sys::fs::can_execute(*program))
     return wrongCall("DXKILN_SPIRV_COMPILER names '" + name + "', which is not a program");
@@ -38,6 +38,14 @@ ExitStatus runSpirvCompiler(const std::string &name, Arguments arguments) {
   std::string problem;
   const int status = llvm::sys::ExecuteAndWait(*program, command, std::nullopt, {}, 0, 0, &problem);
   return status < 0 ? report(llvm::createStringError(problem), *program) : static_cast<ExitStatus>(status);
+}
+
+/// As in DXC, a compile that names no file for the shader prints it.
+bool printsListing(const driver::Options &options) {
+  const driver::OutputPaths &paths = options.outputs;
+  return (options.action == driver::Action::Compile || options.action == driver::Action::EditContainer) &&
+         paths.object.empty() && paths.header.empty() && paths.listing.empty() && paths.privateData.empty() &&
+         options.rootSignatureToVerify.empty();
 }
 
 llvm::Error writeResult(const driver::Options &options, const driver::Result &result) {
@@ -70,7 +78,7 @@ ExitStatus compileCommand(Arguments arguments) {
   llvm::Expected<std::vector<std::string>> expanded = driver::expandResponseFiles(arguments, files);
   if (!expanded)
     return wrongCall(llvm::toString(expanded.takeError()));
-  const std::vector<llvm::StringRef> words(expanded->begin(), expanded->end());
+  const std::vector<std::string> &words = *expanded;
   if (llvm::is_contained(words, "-spirv"))
     if (const auto compiler = llvm::sys::Process::GetEnv("DXKILN_SPIRV_COMPILER"); compiler && !compiler->empty())
       return runSpirvCompiler(*compiler, words);
@@ -85,6 +93,8 @@ ExitStatus compileCommand(Arguments arguments) {
   if (!options->color)
     options->color =
         options->outputs.diagnostics.empty() && llvm::errs().has_colors() && !llvm::sys::Process::GetEnv("NO_COLOR");
+  if (printsListing(*options))
+    options->outputs.listing = "-";
   options->skipTeardown = !LLVM_ADDRESS_SANITIZER_BUILD;
   return compile(*options);
 }

@@ -35,8 +35,9 @@ llvm::Error checkOutputsDiffer(const BatchOptions &options, const Manifest &mani
     const std::optional<JobPlan> plan = llvm::expectedToOptional(planJob(job, options, files));
     if (!plan)
       continue;
+    const llvm::SmallVector<llvm::StringRef> paths = plan->options.outputs.wanted();
     // Default names differ unless the command lines, and so the contents, are the same.
-    for (const llvm::StringRef path : llvm::drop_begin(plan->options.outputs.wanted(), plan->hasDefaultName)) {
+    for (const llvm::StringRef path : llvm::drop_begin(paths, plan->hasDefaultName)) {
       const auto [earlier, isNew] = lines.emplace(identity(path), job.line);
       if (isNew || isDevice(path))
         continue;

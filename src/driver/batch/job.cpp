@@ -34,8 +34,7 @@ std::string defaultName(const Job &job, const Options &options) {
 llvm::Expected<Options> parseJob(const Job &job, llvm::vfs::FileSystem &files) {
   if (!job.fault.empty())
     return llvm::createStringError(job.fault);
-  llvm::Expected<Options> options =
-      parseOptions(std::vector<llvm::StringRef>(job.words.begin(), job.words.end()), files);
+  llvm::Expected<Options> options = parseOptions(job.words, files);
   if (options && (options->onlyAsksForText() || options->frontEnd.sourcePath == "-" ||
                   llvm::is_contained(options->outputs.wanted(), "-")))
     return llvm::createStringError("a line of a batch cannot use standard input or output");

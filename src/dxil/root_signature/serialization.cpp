@@ -120,8 +120,12 @@ private:
   Visibility visibility() { return enumerator(Visibility::Mesh, "it has an unknown visibility"); }
 
   void readTable(RootParameter &parameter) {
-    parameter.ranges.resize(count(hasFlags_ ? 6 : 5));
+    const uint64_t rangeWords = hasFlags_ ? 6 : 5;
+    parameter.ranges.resize(count(rangeWords));
     position_ = word();
+    // Microsoft's validator wants room for one range even in a table that has none.
+    if (position_ + rangeWords * 4 > bytes_.size())
+      fail("a table lies too near its end");
     for (RootRange &range : parameter.ranges) {
       range.resourceClass = enumerator(ResourceClass::Sampler, "it has an unknown type of range");
       range.count = word();

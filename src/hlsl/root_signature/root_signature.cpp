@@ -52,7 +52,10 @@ public:
       llvm::append_range(parameterOffsets_, samplerOffsets_);
       return {{}, RootSignatureError{fault->message, fault->item ? parameterOffsets_[*fault->item] : 0}};
     }
-    return {dxil::writeRootSignature(signature_)};
+    std::vector<uint8_t> bytes = dxil::writeRootSignature(signature_);
+    if (llvm::errorToBool(dxil::readRootSignature(bytes).takeError()))
+      return {{}, RootSignatureError{"a descriptor table this near the end needs at least one range"}};
+    return {std::move(bytes)};
   }
 
 private:
