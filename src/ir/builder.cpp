@@ -12,6 +12,8 @@ using dxil::OperandType;
 
 namespace {
 
+constexpr unsigned NodeRecordAddressSpace = 6;
+
 void appendOverloadName(SmallVectorImpl<char> &name, Type *overload) {
   raw_svector_ostream out(name);
   if (auto *record = dyn_cast<StructType>(overload)) {
@@ -100,7 +102,9 @@ Function *Builder::declare(dxil::Opcode opcode, Type *overload, ArrayRef<Value *
     bool isStruct = row.operands[position] == OperandType::Overload && overload->isStructTy();
     parameters.push_back(isStruct ? operands[position]->getType() : operandType(row.operands[position], overload));
   }
-  auto *type = FunctionType::get(operandType(row.result, overload), parameters, false);
+  Type *result =
+      opcode == dxil::Opcode::GetNodeRecordPtr ? getPtrTy(NodeRecordAddressSpace) : operandType(row.result, overload);
+  auto *type = FunctionType::get(result, parameters, false);
   Function *function = Function::Create(type, GlobalValue::ExternalLinkage, name, module_);
   addAttributes(*function, row);
   return function;

@@ -87,6 +87,7 @@ struct Annotations {
   /// Ray payload fields: a bit for each of caller, closesthit, miss and anyhit.
   uint8_t readStages = 0;
   uint8_t writeStages = 0;
+  bool hasPayloadAccess = false;
 };
 
 /// A `cbuffer` or `tbuffer` block, or the one that gathers loose uniforms.

@@ -93,6 +93,8 @@ enum class Lowering : uint8_t {
   Ignored,
   StreamAppend,
   StreamRestart,
+  NodeMethod,
+  NodeRecord,
   // Resources.
   Atomic,
   ByteAtomic,

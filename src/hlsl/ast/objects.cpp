@@ -1,11 +1,23 @@
 #include "hlsl/ast/objects.h"
 
+#include "dxil/interface.h"
+
 namespace dxkiln::hlsl {
 namespace {
 
 using enum ObjectArguments;
 using enum dxil::ResourceClass;
 using Kind = dxil::ResourceKind;
+
+using Port = dxil::NodePort;
+
+constexpr ObjectInfo node(llvm::StringLiteral name, uint8_t flags, uint8_t groups) {
+  return {.name = name,
+          .arguments = flags & Port::EmptyRecord ? None : Element,
+          .families = NodeObject,
+          .nodeFlags = flags,
+          .nodeGroups = groups};
+}
 
 constexpr ObjectInfo Objects[] = {
     {"Texture1D", OptionalElement, Sized | Mipmapped | Sampled | Compared, SRV, Kind::Texture1D, 1, 1},
@@ -60,6 +72,28 @@ constexpr ObjectInfo Objects[] = {
     {"TriangleStream", Element, Stream},
     {"InputPatch", ElementAndCount, Patch},
     {"OutputPatch", ElementAndCount, Patch},
+    node("DispatchNodeInputRecord", Port::Input | Port::DispatchRecord, OneRecord),
+    node("RWDispatchNodeInputRecord", Port::Input | Port::DispatchRecord | Port::ReadWrite, OneRecord | SharedInput),
+    node("GroupNodeInputRecords", Port::Input | Port::GroupRecord, ManyRecords | CountedInput),
+    node("RWGroupNodeInputRecords", Port::Input | Port::GroupRecord | Port::ReadWrite, ManyRecords | CountedInput),
+    node("ThreadNodeInputRecord", Port::Input | Port::ThreadRecord, OneRecord),
+    node("RWThreadNodeInputRecord", Port::Input | Port::ThreadRecord | Port::ReadWrite, OneRecord),
+    node("EmptyNodeInput", Port::Input | Port::EmptyRecord, CountedInput),
+    node("NodeOutput", Port::Output | Port::ReadWrite, RecordOutput),
+    node("NodeOutputArray", Port::Output | Port::ReadWrite | Port::NodeArray, OutputArray),
+    node("EmptyNodeOutput", Port::Output | Port::EmptyRecord, EmptyOutput),
+    node("EmptyNodeOutputArray", Port::Output | Port::EmptyRecord | Port::NodeArray, OutputArray),
+    node("GroupNodeOutputRecords", Port::Output | Port::GroupRecord | Port::ReadWrite, ManyRecords | OutputRecords),
+    node("ThreadNodeOutputRecords", Port::Output | Port::ThreadRecord | Port::ReadWrite, ManyRecords | OutputRecords),
+    {"StateObjectConfig", None, Subobject},
+    {"GlobalRootSignature", None, Subobject},
+    {"LocalRootSignature", None, Subobject},
+    {"SubobjectToExportsAssociation", None, Subobject},
+    {"RaytracingShaderConfig", None, Subobject},
+    {"RaytracingPipelineConfig", None, Subobject},
+    {"RaytracingPipelineConfig1", None, Subobject},
+    {"TriangleHitGroup", None, Subobject},
+    {"ProceduralPrimitiveHitGroup", None, Subobject},
     {"descriptor heap", None, Heap},
     {"heap descriptor", None, HeapElement},
     {"sampler heap", None, Heap, Sampler, Kind::Invalid},

@@ -42,6 +42,20 @@ enum Family : uint32_t {
   /// Static members of `dx::HitObject`, and functions of the namespace `dx`.
   HitObjectStatic = 1 << 26,
   DxFunction = 1 << 27,
+  /// The records and outputs of a work graph's nodes.
+  NodeObject = 1 << 28,
+};
+
+/// Groups of node objects that share methods. The `mode` of such a method names those that have it.
+enum NodeGroup : uint8_t {
+  OneRecord = 1 << 0,
+  ManyRecords = 1 << 1,
+  CountedInput = 1 << 2,
+  SharedInput = 1 << 3,
+  RecordOutput = 1 << 4,
+  EmptyOutput = 1 << 5,
+  OutputArray = 1 << 6,
+  OutputRecords = 1 << 7,
 };
 
 enum class ObjectArguments : uint8_t {
@@ -62,6 +76,9 @@ struct ObjectInfo {
   /// Coordinates with the array slice, and without it.
   uint8_t coordinates = 1;
   uint8_t dimensions = 1;
+  /// Of a node object: `dxil::NodePort::Flags`, and its `NodeGroup`s.
+  uint8_t nodeFlags = 0;
+  uint8_t nodeGroups = 0;
 
   bool in(uint32_t family) const { return (families & family) != 0; }
   bool isResource() const { return kind != dxil::ResourceKind::Invalid; }

@@ -147,6 +147,8 @@ Expr *Checker::indexObject(Location location, Expr *object, Expr *index) {
     const ObjectInfo *element = findObject(type->object->name == "sampler heap" ? "heap sampler" : "heap descriptor");
     return make(ExprKind::HeapElement, location, types_.object(element), convert(index, uint));
   }
+  if (type->in(NodeObject) && type->object->nodeGroups & (ManyRecords | OutputArray))
+    return call({source_.intern("operator[]"), location, nullptr, object}, index);
   if (!type->in(Elements | Mipmapped | Multisampled))
     return error(location, quote(type) + " cannot be indexed");
   Expr *coordinate = convert(index, types_.scalarOrVector(Scalar::Uint, type->object->coordinates));

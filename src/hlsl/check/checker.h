@@ -137,6 +137,9 @@ private:
   Expr *reportNoMatch(const Callee &callee, llvm::ArrayRef<Decl *> sets, llvm::ArrayRef<Expr *> arguments,
                       uint32_t family);
 
+  // subobjects.cpp
+  Expr *initializeSubobject(const Type *type, Expr *list);
+
   // intrinsic_calls.cpp
   bool matchIntrinsic(const Callee &callee, uint32_t family, llvm::ArrayRef<Expr *> arguments, IntrinsicMatch &match);
   Expr *callIntrinsic(const Callee &callee, const IntrinsicMatch &match);

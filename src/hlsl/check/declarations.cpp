@@ -73,8 +73,9 @@ void Checker::checkVariable(Variable &variable) {
     fail("is an array of buffers that hold objects, which cannot be bound");
   else if (variable.storage == Storage::GroupShared && type->hasObject)
     fail("holds an object, which groupshared memory cannot");
-  else if (variable.storage == Storage::Uniform && type->hasObject &&
-           containsType(type, [](const Type *part) { return part->in(Query | HitObject | Stream | Patch); }))
+  else if (variable.storage == Storage::Uniform && type->hasObject && containsType(type, [](const Type *part) {
+             return part->in(Query | HitObject | Stream | Patch | NodeObject);
+           }))
     fail("must be static to hold this type");
   else if (variable.storage == Storage::Uniform && containsType(type, isLongVector))
     fail("has a vector of more than four components, which a constant buffer cannot hold");
@@ -103,8 +104,10 @@ void Checker::checkObjectElement(Location location, const ObjectInfo &object, co
   };
   if (element->isError() || !requireComplete(location, element, "the element of " + object.name))
     return;
-  if (object.in(View) && !element->isStruct())
+  if (object.in(View | NodeObject) && !element->isStruct())
     return fail("it must be a struct");
+  if (object.in(NodeObject) && element->scalarCount == 0)
+    return fail("it is empty");
   if (element->hasObject && !object.in(View))
     return fail("it holds an object");
   if (!object.isStructured() && containsType(element, isLongVector))

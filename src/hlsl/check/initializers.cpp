@@ -41,6 +41,8 @@ Expr *Checker::initialize(const Type *&type, Expr *initializer) {
       type = types_.array(type->element, initializer->type->count);
     return convert(initializer, type);
   }
+  if (type->in(Subobject))
+    return initializeSubobject(type, initializer);
   llvm::SmallVector<Expr *, 16> items;
   gatherItems(initializer, items);
   llvm::SmallVector<const Type *, 16> sources, targets;

@@ -1,6 +1,7 @@
 // Fits a call's arguments to the signatures in intrinsics.def.
 #include "hlsl/ast/intrinsics.h"
 #include "hlsl/check/checker.h"
+#include "hlsl/check/nodes.h"
 
 #include <llvm/ADT/StringSwitch.h>
 
@@ -200,6 +201,10 @@ private:
       return named("RaytracingAccelerationStructure");
     if (base == "hit")
       return named("dx::HitObject");
+    if (base == "node")
+      return nodeObjectMadeBy(row_, object_, types_);
+    if (base == "record")
+      return given->in(NodeObject) && given->object->nodeGroups & (OneRecord | ManyRecords) ? given : nullptr;
     bool fits = base == "ray"      ? given->isStruct() && given->record->location.isInvalid() && given->scalarCount == 8
                 : base == "struct" ? given->isStruct() && !given->hasObject
                 : base == "query"  ? given->in(Query)
@@ -273,6 +278,8 @@ bool Checker::matchIntrinsic(const Callee &callee, uint32_t family, llvm::ArrayR
   for (; row && row != intrinsics().end() && row->name == callee.name->text; ++row) {
     if (!(row->families & family) || (callee.templateArguments && !row->signature.contains('F')))
       continue;
+    if (row->families == NodeObject && !(row->mode & callee.object->type->object->nodeGroups))
+      continue;
     if (row->lowering == Lowering::Dimensions &&
         arguments.size() != dimensionCount(*callee.object->type->object) + 2 * row->mode)
       continue;
@@ -345,6 +352,8 @@ Expr *Checker::callIntrinsic(const Callee &callee, const IntrinsicMatch &match) 
   if (expr->isError())
     return expr;
   expr->intrinsic = &row;
+  expr->isAssignable =
+      row.lowering == Lowering::NodeRecord && callee.object->type->object->nodeFlags & dxil::NodePort::ReadWrite;
   expr->isConstant &= row.isPure();
   expr->isCheap &= row.isPure();
   effects->weight += expr->isConstant ? 0 : 2 * std::max(1U, match.result->scalarCount);

@@ -18,6 +18,10 @@ llvm::Type *Arithmetic::typeOf(const Type *type) {
     return typeOf(type->scalar);
   if (type->in(HitObject))
     return operandType(dxil::OperandType::HitObject);
+  if (type->in(NodeObject))
+    return operandType(type->object->nodeGroups & (RecordOutput | EmptyOutput | OutputArray)
+                           ? dxil::OperandType::NodeHandle
+                           : dxil::OperandType::NodeRecordHandle);
   return type->isResource() ? static_cast<llvm::Type *>(handleType()) : getInt32Ty();
 }
 

@@ -133,7 +133,8 @@ void Emitter::readAttributes(const Function &function) {
         !attribute.arguments[0]->text->text.equals_insensitive(dxil::nameOf(stage)))
       error(attribute.location, "this entry point is compiled for the stage '" + dxil::nameOf(stage) + "'");
   }
-  if (stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification)
+  if (stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification ||
+      (stage == Stage::Node && findAttribute(function.annotations.attributes, "numthreads")))
     reader.readThreads(entry);
   else if (stage != Stage::Node)
     reader.forbid("numthreads");

@@ -215,8 +215,10 @@ private:
   Values texelValues(Value *result, const Type *element, unsigned count, Value **status);
 
   // pointers.cpp
+  /// Between a library's functions, vectors and matrices keep their types. Elsewhere they are arrays.
+  llvm::Type *memoryTypeOf(const Type *type, bool keepsVectors);
   llvm::Type *memoryTypeOf(const Type *type);
-  Place pointerPlace(const Type *type, Value *pointer);
+  Place pointerPlace(const Type *type, Value *pointer, llvm::Type *pointee = nullptr);
   Place extendPath(Place place, Value *index);
   Value *addressOf(const Place &place);
   Value *addressOfComponent(const Place &place, unsigned component);
@@ -242,13 +244,24 @@ private:
   std::vector<uint8_t> compileRootSignature(llvm::StringRef text, Location location, bool isLocal = false);
 
   // library.cpp
+  class Library;
   void emitLibrary();
   void emitRayStage(const Function &function);
+  void initializeSharedStatic(const Variable &variable);
+
+  // subobjects.cpp
+  void emitSubobjects();
+
+  // nodes.cpp
+  void readNodeAttributes(const Function &function);
+  Place declareNodePort(const Function &function, const Variable &parameter);
+  Place recordPlace(const Expr &call);
+  Values lowerNodeMethod(IntrinsicCall &call);
+
+  // external_functions.cpp
+  class Boundary;
   void emitExported(const Function &function, llvm::StringRef symbol);
-  llvm::Function *declareExternal(const Function &function, llvm::StringRef symbol);
   Place emitExternalCall(const Expr &expr);
-  Value *packValue(const Type *type, ValuesRef values);
-  Values unpackValue(const Type *type, Value *packed);
 
   // intrinsics.cpp
   Values emitIntrinsic(const Expr &expr);
@@ -289,9 +302,11 @@ private:
   llvm::DenseMap<const Function *, std::unique_ptr<Summary>> summaries_;
   unsigned summaryDepth_ = 0;
   llvm::DenseMap<llvm::Constant *, llvm::GlobalVariable *> constantArrays_;
-  llvm::DenseMap<const Type *, llvm::Type *> memoryTypes_;
+  llvm::DenseMap<const Type *, llvm::Type *> memoryTypes_[2];
   /// A library's functions are called one after another from outside, so they cannot keep statics in SSA values.
   bool staticsAreGlobal_ = false;
+  /// Such a static, and the flag that tells whether it has its first value, if that is not a constant.
+  llvm::DenseMap<const Variable *, std::pair<Place, llvm::GlobalVariable *>> sharedStatics_;
 
   // The state of the LLVM function being emitted.
   llvm::Function *function_ = nullptr;

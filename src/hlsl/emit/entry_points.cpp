@@ -22,6 +22,8 @@ public:
       const Type *type = parameter->type;
       if (parameter->annotations.meshRole != MeshRole::None) {
         direct.emplace_back(parameter, declareMeshParameter(*parameter));
+      } else if (type->in(NodeObject)) {
+        direct.emplace_back(parameter, emitter_.declareNodePort(function, *parameter));
       } else if (type->in(Stream)) {
         direct.emplace_back(parameter, declareStream(*parameter));
       } else if (type->in(Patch) || parameter->annotations.primitive != dxil::InputPrimitive::Undefined) {
@@ -273,7 +275,7 @@ void Emitter::emitEntryPoint(const Function &function, Stage stage, llvm::String
   if (isRayStage)
     return emitRayStage(function);
   if (stage == Stage::Node)
-    return error(function.location, "work graph nodes are not supported yet");
+    readNodeAttributes(function);
   const Function *patchConstants = nullptr;
   if (std::string &name = entry_->tessellation.patchConstantFunction; stage == Stage::Hull && !diagnostics_.hasErrors())
     if ((patchConstants = findFunction(name, function.location, "the patch constant function")))

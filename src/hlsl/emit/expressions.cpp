@@ -175,6 +175,8 @@ Place Emitter::placeOf(const Expr &expr) {
   }
   case ExprKind::Contents: return resourcePlace(expr.operands[0]->type, scalar(*expr.operands[0]), {}, expr.type);
   case ExprKind::Call: return emitCall(expr);
+  case ExprKind::IntrinsicCall:
+    return expr.intrinsic->lowering == Lowering::NodeRecord ? recordPlace(expr) : temporary(expr.type, values(expr));
   case ExprKind::Destination: return placeOf(*expr.operands[0]);
   case ExprKind::Comma: values(*expr.operands[0]); return placeOf(*expr.operands[1]);
   case ExprKind::Assign: {

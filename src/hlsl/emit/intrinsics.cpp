@@ -8,6 +8,8 @@ using llvm::Value;
 
 Values Emitter::emitIntrinsic(const Expr &expr) {
   const Intrinsic &row = *expr.intrinsic;
+  if (row.lowering == Lowering::NodeRecord)
+    return load(recordPlace(expr));
   IntrinsicCall call{expr, row};
   for (auto [at, operand] : llvm::enumerate(expr.operands)) {
     bool isPayload = operand && row.opcode == Opcode::DispatchMesh && operand->type->isStruct();
@@ -41,6 +43,7 @@ Values Emitter::lower(IntrinsicCall &call) {
   case Lowering::QuadVote: return {lowerQuadVote(call)};
   case Lowering::HelperLane: return {lowerHelperLane()};
   case Lowering::Barrier: lowerBarrier(call); return {};
+  case Lowering::NodeMethod: return lowerNodeMethod(call);
   case Lowering::Ignored: return {};
   case Lowering::TessFactors:
     if (!entry_ || entry_->stage != dxil::Stage::Hull)

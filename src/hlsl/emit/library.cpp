@@ -1,4 +1,6 @@
-// Libraries: which functions they export, ray tracing's entry points, and calls across their boundary.
+// Libraries: which functions they export and under which names, and the statics that those functions share.
+#include "hlsl/check/nodes.h"
+#include "hlsl/check/ray_stages.h"
 #include "hlsl/emit/emitter.h"
 #include "hlsl/emit/mangling.h"
 
@@ -7,7 +9,6 @@
 namespace dxkiln::hlsl {
 
 using dxil::Stage;
-using llvm::Value;
 
 static std::optional<Stage> stageNamed(llvm::StringRef name) {
   static constexpr llvm::StringLiteral Names[] = {
@@ -17,192 +18,209 @@ static std::optional<Stage> stageNamed(llvm::StringRef name) {
   return found == std::end(Names) || name.empty() ? std::nullopt : std::optional(Stage(found - Names));
 }
 
-/// The names under which `-exports` lists a function. Each item is `name`, or `alias,...=name`.
-static llvm::SmallVector<llvm::StringRef, 1> exportedNames(const Options &options, const Function &function,
-                                                           llvm::StringSet<> &found) {
-  llvm::SmallVector<llvm::StringRef, 1> names;
-  for (llvm::StringRef list : options.exports) {
-    for (llvm::StringRef item : llvm::split(list, ';')) {
-      auto [aliases, own] = item.split('=');
-      own = own.empty() ? aliases : own;
-      if (own == function.name->text) {
-        found.insert(item);
-        aliases.split(names, ',');
-      }
+/// Whether it can leave the library, and so come back through an exported function.
+static bool callsOut(const Function &root) {
+  llvm::SmallSetVector<const Function *, 16> reached;
+  reached.insert(&root);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    if (!reached[next]->body)
+      return true;
+    reached.insert_range(reached[next]->effects.calls);
+  }
+  return false;
+}
+
+class Emitter::Library {
+public:
+  explicit Library(Emitter &emitter)
+      : emitter_(emitter), unit_(emitter.unit_), options_(emitter.options_), diagnostics_(emitter.diagnostics_) {}
+
+  /// Each step assumes that those before it found no error.
+  void emit() {
+    for (auto step : {&Library::checkDeclarations, &Library::checkUses, &Library::chooseExports, &Library::emitExports,
+                      &Library::describePayloads})
+      if (!diagnostics_.hasErrors())
+        (this->*step)();
+  }
+
+private:
+  struct Export {
+    const Function *function;
+    std::optional<Stage> stage;
+    llvm::StringRef name;
+  };
+
+  bool usesPayloadQualifiers() const {
+    return options_.payloadQualifiers.value_or(options_.shaderModel >= dxil::Version{6, 7});
+  }
+
+  std::optional<Stage> stageOf(const Function &function) {
+    std::optional<Stage> stage;
+    for (const Attribute &shader : function.annotations.attributes) {
+      if (!shader.name->text.equals_insensitive("shader"))
+        continue;
+      bool isString = shader.arguments.size() == 1 && shader.arguments[0]->kind == ExprKind::String;
+      std::optional<Stage> named = isString ? stageNamed(shader.arguments[0]->text->text) : std::nullopt;
+      if (!named)
+        diagnostics_.error(shader.location, "'shader' takes the name of a stage, such as \"compute\"");
+      else if (stage && stage != named)
+        diagnostics_.error(shader.location, "an entry point has only one stage");
+      stage = stage ? stage : named;
+    }
+    return stage;
+  }
+
+  void checkEntry(const Function &function, Stage stage) {
+    if (stage == Stage::Node && options_.shaderModel < dxil::Version{6, 8})
+      diagnostics_.error(function.location, "a node needs shader model 6.8");
+    if (stage == Stage::Node)
+      checkNode(function, diagnostics_, [&](const Expr &expr) { return emitter_.evaluate(expr); });
+    else
+      forbidNodeAttributes(function, diagnostics_);
+    if (dxil::isRayStage(stage))
+      checkRaySignature(function, stage, diagnostics_);
+  }
+
+  void checkDeclarations() {
+    for (const Record &record : unit_.records)
+      checkAccessQualifiers(record, diagnostics_);
+    for (const Function &function : unit_.functions) {
+      if (!function.body || function.isSuperseded)
+        continue;
+      std::optional<Stage> stage = stageOf(function);
+      if (stage)
+        checkEntry(function, *stage);
+      defined_.push_back({&function, stage, function.name->text});
+    }
+    emitter_.emitSubobjects();
+  }
+
+  void checkUses() {
+    for (auto [function, stage, name] : defined_) {
+      if (stage && dxil::isRayStage(*stage) && usesPayloadQualifiers())
+        checkPayloadUse(*function, *stage, diagnostics_);
+      if (stage && options_.shaderModel >= dxil::Version{6, 9})
+        checkReordering(*function, *stage, diagnostics_);
     }
   }
-  return options.exports.empty() ? decltype(names){function.name->text} : names;
-}
 
-void Emitter::emitLibrary() {
-  struct Export {
-    const Function &function;
-    llvm::StringRef name;
-    std::optional<Stage> stage;
-  };
-  std::vector<Export> exports;
-  llvm::StringSet<> found;
-  for (const Function &function : unit_.functions) {
-    if (!function.body || function.isSuperseded)
-      continue;
-    const Attribute *shader = findAttribute(function.annotations.attributes, "shader");
-    bool namesStage = shader && shader->arguments.size() == 1 && shader->arguments[0]->kind == ExprKind::String;
-    std::optional<Stage> stage = namesStage ? stageNamed(shader->arguments[0]->text->text) : std::nullopt;
-    if (shader && !stage)
-      error(shader->location, "'shader' takes the name of a stage, such as \"compute\"");
+  bool isExportedByDefault(const Export &item) const {
+    const Function &function = *item.function;
     bool isVisible = !function.isStatic && !function.isInline && !function.origin && !function.scope->record;
-    if (stage || (!options_.exportShadersOnly &&
-                  (function.isExported || (isVisible && (options_.externalByDefault || !options_.exports.empty())))))
-      for (llvm::StringRef name : exportedNames(options_, function, found))
-        exports.push_back({function, name, stage});
+    return item.stage ||
+           (!options_.exportShadersOnly && (function.isExported || (isVisible && options_.externalByDefault)));
   }
-  for (llvm::StringRef list : options_.exports)
-    for (llvm::StringRef item : llvm::split(list, ';'))
-      if (!item.empty() && !found.contains(item))
-        error({}, "-exports names '" + item + "', which is not defined");
-  for (const Export &item : exports) {
-    llvm::SaveAndRestore global(staticsAreGlobal_, !item.stage);
-    if (item.stage)
-      emitEntryPoint(item.function, *item.stage, item.name);
-    else
-      emitExported(item.function, mangle(item.function, item.name));
+
+  /// `item` is `name` or `alias,...=name`, where a name may be a symbol.
+  void addListed(llvm::StringRef item) {
+    auto [aliases, own] = item.split('=');
+    own = item.contains('=') ? own : aliases;
+    size_t before = exports_.size();
+    for (const Export &candidate : defined_) {
+      if (candidate.function->isStatic || (options_.exportShadersOnly && !candidate.stage) ||
+          !namesFunction(own, *candidate.function))
+        continue;
+      for (llvm::StringRef alias : llvm::split(aliases, ','))
+        if (!alias.empty())
+          exports_.push_back({candidate.function, candidate.stage, plainName(alias)});
+    }
+    if (exports_.size() == before)
+      diagnostics_.error({}, "-exports lists '" + item + "', which names no function that can be exported");
   }
-}
 
-/// Whether a parameter or result crosses a library's boundary through a pointer.
-static bool goesByAddress(const Type *type, bool isOut = false) {
-  return isOut || !type->isNumeric() || type->isMatrix();
-}
-
-llvm::Function *Emitter::declareExternal(const Function &function, llvm::StringRef symbol) {
-  if (llvm::Function *known = shader_.module->getFunction(symbol))
-    return known;
-  auto valueType = [&](const Type *type) -> llvm::Type * {
-    return type->isVector() ? llvm::FixedVectorType::get(builder_.typeOf(type), type->columns) : builder_.typeOf(type);
-  };
-  llvm::SmallVector<llvm::Type *> parameters;
-  llvm::SmallVector<std::pair<unsigned, const Type *>> pointers;
-  auto add = [&](const Type *type, bool isOut, Location location) {
-    if (type->hasObject)
-      error(location, "an object cannot be passed to or from another library yet");
-    if (goesByAddress(type, isOut))
-      pointers.emplace_back(parameters.size(), type);
-    parameters.push_back(goesByAddress(type, isOut) ? builder_.getPtrTy() : valueType(type));
-  };
-  bool returnsValue = !function.result->isVoid() && !goesByAddress(function.result);
-  if (!returnsValue && !function.result->isVoid())
-    add(function.result, true, function.location);
-  if (function.self)
-    add(function.self->type, true, function.location);
-  for (const Variable *parameter : function.parameters)
-    add(parameter->type, parameter->isOut, parameter->location);
-  auto *type =
-      llvm::FunctionType::get(returnsValue ? valueType(function.result) : builder_.getVoidTy(), parameters, false);
-  llvm::Function *declared = llvm::Function::Create(type, llvm::Function::ExternalLinkage, symbol, *shader_.module);
-  for (auto [at, pointee] : pointers)
-    declared->addParamAttr(at, llvm::Attribute::getWithByRefType(builder_.getContext(), memoryTypeOf(pointee)));
-  return declared;
-}
-
-Value *Emitter::packValue(const Type *type, ValuesRef values) {
-  if (!type->isVector())
-    return values[0];
-  Value *vector = builder_.undefined(llvm::FixedVectorType::get(values[0]->getType(), values.size()));
-  for (auto [at, value] : llvm::enumerate(values))
-    vector = builder_.CreateInsertElement(vector, value, builder_.getInt32(at));
-  return vector;
-}
-
-Values Emitter::unpackValue(const Type *type, Value *packed) {
-  Values values;
-  for (unsigned at = 0; at < type->scalarCount; ++at)
-    values.push_back(type->isVector() ? builder_.CreateExtractElement(packed, builder_.getInt32(at)) : packed);
-  return values;
-}
-
-void Emitter::emitExported(const Function &function, llvm::StringRef symbol) {
-  llvm::Function *defined = declareExternal(function, symbol);
-  if (!defined->empty())
-    return error(function.location, quote(function.name) + " is exported twice under one name");
-  if (diagnostics_.hasErrors())
-    return;
-  Lifetime lifetime(*this);
-  beginFunction(defined, &function);
-  locate(function.location);
-  llvm::Argument *argument = defined->arg_end() - function.parameters.size();
-  if (function.self)
-    bind(*function.self, pointerPlace(function.self->type, argument - 1));
-  for (const Variable *parameter : function.parameters) {
-    const Type *type = parameter->type;
-    Place place = goesByAddress(type, parameter->isOut) ? pointerPlace(type, argument)
-                                                        : temporary(type, unpackValue(type, argument));
-    if (parameter->isOut || !parameter->isWritten)
-      bind(*parameter, place);
-    else
-      bindValue(*parameter, place);
-    ++argument;
+  void chooseExports() {
+    llvm::StringSet<> seen;
+    for (llvm::StringRef list : options_.exports)
+      for (llvm::StringRef item : llvm::split(list, ';'))
+        if (!item.empty() && seen.insert(item).second)
+          addListed(item);
+    if (options_.exports.empty())
+      llvm::copy_if(defined_, std::back_inserter(exports_),
+                    [&](const Export &item) { return isExportedByDefault(item); });
+    llvm::StringSet<> entries;
+    for (auto [function, stage, name] : exports_)
+      if (stage && !entries.insert(dxil::isRayStage(*stage) ? mangle(*function, name) : name.str()).second)
+        diagnostics_.error(function->location, "another entry point is already named '" + name + "'");
   }
-  Values result = load(inlineBody(function));
-  if (!defined->getReturnType()->isVoidTy()) {
-    builder_.CreateRet(packValue(function.result, result));
-    return;
+
+  bool isPatchConstantFunction(const Function &function) const {
+    return llvm::any_of(defined_, [&](const Export &item) {
+      const Attribute *attribute = item.stage == Stage::Hull
+                                       ? findAttribute(item.function->annotations.attributes, "patchconstantfunc")
+                                       : nullptr;
+      return attribute && attribute->arguments.size() == 1 && attribute->arguments[0]->kind == ExprKind::String &&
+             attribute->arguments[0]->text == function.name;
+    });
   }
-  if (!function.result->isVoid())
-    store(pointerPlace(function.result, defined->getArg(0)), result);
-  builder_.CreateRetVoid();
-}
+
+  void emitExports() {
+    llvm::erase_if(exports_,
+                   [&](const Export &item) { return !item.stage && isPatchConstantFunction(*item.function); });
+    bool hasPlainFunction = llvm::any_of(exports_, [](const Export &item) { return !item.stage; });
+    for (auto [function, stage, name] : exports_) {
+      llvm::SaveAndRestore global(emitter_.staticsAreGlobal_, !stage || (hasPlainFunction && callsOut(*function)));
+      if (stage)
+        emitter_.emitEntryPoint(*function, *stage, name);
+      else
+        emitter_.emitExported(*function, mangle(*function, name));
+    }
+  }
+
+  /// Only the payloads that the code uses count.
+  void describePayloads() {
+    for (const Record &record : unit_.records) {
+      llvm::Type *type = emitter_.memoryTypes_[true].lookup(&record.type);
+      if (!type || !isRayPayload(&record.type))
+        continue;
+      if (usesPayloadQualifiers())
+        emitter_.shader_.interface.payloads.push_back(
+            {type->getStructName().str(), encodeAccessQualifiers(record, diagnostics_)});
+      else
+        diagnostics_.warning(record.location, "payload-access-qualifier",
+                             "access qualifiers are ignored: they need lib_6_7, or -enable-payload-qualifiers");
+    }
+  }
+
+  Emitter &emitter_;
+  const TranslationUnit &unit_;
+  const Options &options_;
+  Diagnostics &diagnostics_;
+  std::vector<Export> defined_, exports_;
+};
+
+void Emitter::emitLibrary() { Library(*this).emit(); }
 
 void Emitter::emitRayStage(const Function &function) {
-  Stage stage = entry_->stage;
-  size_t expected = stage == Stage::AnyHit || stage == Stage::ClosestHit ? 2
-                    : stage == Stage::Miss || stage == Stage::Callable   ? 1
-                                                                         : 0;
-  if (!function.result->isVoid() || function.parameters.size() != expected)
-    return error(function.location,
-                 "an entry point of this stage returns nothing and has " + llvm::Twine(expected) + " parameters");
   for (auto [at, parameter] : llvm::enumerate(function.parameters)) {
-    if (!parameter->type->isStruct() || parameter->type->hasObject || !parameter->isIn || parameter->isOut != (at == 0))
-      return error(parameter->location, quote(parameter->name) + " must be an " + (at == 0 ? "'inout'" : "'in'") +
-                                            " struct without objects");
+    if (parameter->type->scalarCount == 0)
+      error(function.location, quote(parameter->name) + " is an empty struct");
     (at == 0 ? entry_->payloadSize : entry_->attributeSize) = resources_->naturalLayout.sizeOf(parameter->type);
   }
   emitExported(function, entry_->function);
 }
 
-Place Emitter::emitExternalCall(const Expr &expr) {
-  const Function &callee = *expr.function;
-  llvm::Function *declared = declareExternal(callee, mangle(callee, callee.name->text));
-  if (diagnostics_.hasErrors())
-    return temporary(expr.type, undefined(expr.type));
-  Values arguments;
-  auto passByAddress = [&](const Type *type) {
-    arguments.push_back(makeAlloca(memoryTypeOf(type)));
-    return pointerPlace(type, arguments.back());
-  };
-  std::optional<Place> result;
-  if (!expr.type->isVoid() && goesByAddress(expr.type))
-    result = passByAddress(expr.type);
-  llvm::SmallVector<std::pair<Place, Place>, 2> copiedOut;
-  for (auto [at, operand] : llvm::enumerate(expr.operands)) {
-    const Variable &parameter =
-        callee.self && at == 0 ? *callee.self : *callee.parameters[at - (callee.self != nullptr)];
-    Place place = placeOf(*operand);
-    Values given = parameter.isIn ? builder_.convertValue(load(place), place.type, parameter.type) : Values();
-    if (!goesByAddress(parameter.type, parameter.isOut)) {
-      arguments.push_back(packValue(parameter.type, given));
-      continue;
-    }
-    Place copy = passByAddress(parameter.type);
-    if (parameter.isIn)
-      store(copy, given);
-    if (parameter.isOut && operand->isAssignable)
-      copiedOut.emplace_back(place, copy);
+/// A first value that is not a constant is computed by whichever function a thread enters first.
+void Emitter::initializeSharedStatic(const Variable &variable) {
+  const Expr *initializer = variable.initializer;
+  if (!sharedStatics_.contains(&variable)) {
+    Values initial = initializer && initializer->isConstant ? values(*initializer) : Values();
+    bool isKnown = !initial.empty() && llvm::all_of(initial, llvm::IsaPred<llvm::Constant>);
+    Place place = allocateGlobal(variable, isKnown ? initial : defaultValues(variable.type, /*isZero=*/true));
+    llvm::GlobalVariable *isSet = nullptr;
+    if (initializer && !isKnown)
+      isSet = new llvm::GlobalVariable(*shader_.module, builder_.getInt32Ty(), false,
+                                       llvm::GlobalValue::InternalLinkage, builder_.getInt32(0), "initialized");
+    sharedStatics_[&variable] = {place, isSet};
   }
-  llvm::CallInst *call = builder_.CreateCall(declared, arguments);
-  call->setAttributes(declared->getAttributes());
-  for (auto &[place, copy] : copiedOut)
-    store(place, builder_.convertValue(load(copy), copy.type, place.type));
-  return temporary(expr.type, result ? load(*result) : unpackValue(expr.type, call));
+  auto [place, isSet] = sharedStatics_[&variable];
+  bind(variable, place);
+  auto initialize = [&] {
+    store(place, values(*initializer));
+    builder_.CreateStore(builder_.getInt32(1), isSet);
+  };
+  if (isSet)
+    emitBranches(builder_.invert(builder_.isNonZero(builder_.CreateLoad(builder_.getInt32Ty(), isSet))), Hint::None,
+                 initialize, nullptr);
 }
 
 } // namespace dxkiln::hlsl

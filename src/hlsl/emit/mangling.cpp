@@ -57,7 +57,8 @@ public:
     return inner.text;
   }
 
-  void type(const Type *type) {
+  /// `qualifier` is that of an array's elements.
+  void type(const Type *type, llvm::StringRef qualifier = "") {
     if (type->isArray()) {
       llvm::SmallVector<uint32_t> bounds;
       for (; type->isArray(); type = type->element)
@@ -66,6 +67,7 @@ public:
       number(bounds.size());
       for (uint32_t bound : bounds)
         number(bound);
+      text += qualifier;
     }
     if (type->record) {
       text += type->isEnum() ? "W4" : type->record->isClass ? "V" : "U";
@@ -79,17 +81,17 @@ public:
 
   void parameter(const Variable &parameter) {
     const Type *own = parameter.type->canonical;
-    std::pair key(own, parameter.isOut);
+    // Structs go by address anyway, and arrays show the direction as a qualifier of their elements.
+    llvm::StringRef qualifier = parameter.isOut ? "$$CA" : parameter.isConst && own->isArray() ? "$$CB" : "";
+    std::pair key(own, own->isStruct() ? "" : qualifier);
     if (const auto *known = llvm::find(parameters_, key); known != parameters_.end()) {
       text += char('0' + (known - parameters_.begin()));
       return;
     }
     size_t start = text.size();
-    if (own->isArray())
-      text += parameter.isOut ? "AIA" : "";
-    else if (parameter.isOut)
+    if (parameter.isOut && own->isNumeric())
       text += "AIA";
-    type(own);
+    type(own, qualifier);
     if (text.size() > start + 1 && parameters_.size() < 10)
       parameters_.push_back(key);
   }
@@ -134,7 +136,7 @@ private:
   }
 
   llvm::SmallVector<std::string, 10> names_;
-  llvm::SmallVector<std::pair<const Type *, bool>, 10> parameters_;
+  llvm::SmallVector<std::pair<const Type *, llvm::StringRef>, 10> parameters_;
 };
 
 } // namespace
@@ -147,13 +149,27 @@ std::string mangle(const Function &function, llvm::StringRef name) {
     mangler.name(name.str());
   mangler.qualifiers(function.scope);
   mangler.text += function.self ? "QAA" : function.scope->record ? "SA" : "YA";
-  if (!function.result->isVoid() && (!function.result->isScalar() || function.result->isEnum()) &&
-      !function.result->isArray())
+  if (function.result->isArray())
+    mangler.text += "$$B";
+  else if (!function.result->isVoid() && (!function.result->isScalar() || function.result->isEnum()))
     mangler.text += "?A";
   mangler.type(function.result);
   for (const Variable *parameter : function.parameters)
     mangler.parameter(*parameter);
   return mangler.text + (function.parameters.empty() ? "XZ" : "@Z");
+}
+
+static bool consumeSymbolMark(llvm::StringRef &text) {
+  return text.consume_front("\1?") || text.consume_front("\\01?");
+}
+
+llvm::StringRef plainName(llvm::StringRef symbol) {
+  return consumeSymbolMark(symbol) ? symbol.split('@').first : symbol;
+}
+
+bool namesFunction(llvm::StringRef text, const Function &function) {
+  return consumeSymbolMark(text) ? text == mangle(function, function.name->text).substr(2)
+                                 : text == function.name->text;
 }
 
 std::string mangle(const Variable &global) {
@@ -162,7 +178,7 @@ std::string mangle(const Variable &global) {
   mangler.qualifiers(global.scope);
   mangler.text += global.type->isArray() ? "3PA" : "3";
   mangler.type(global.type->isArray() ? global.type->element : global.type);
-  return mangler.text + 'A';
+  return mangler.text + (global.isConst ? 'B' : 'A');
 }
 
 } // namespace dxkiln::hlsl

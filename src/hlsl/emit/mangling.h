@@ -10,4 +10,9 @@ namespace dxkiln::hlsl {
 std::string mangle(const Function &function, llvm::StringRef name);
 std::string mangle(const Variable &global);
 
+/// The function's name in a symbol, whose first character may be written `\01`. Other text is returned as it is.
+llvm::StringRef plainName(llvm::StringRef symbol);
+/// Whether `text` is a function's name or its symbol.
+bool namesFunction(llvm::StringRef text, const Function &function);
+
 } // namespace dxkiln::hlsl

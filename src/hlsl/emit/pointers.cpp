@@ -5,32 +5,47 @@ namespace dxkiln::hlsl {
 
 using llvm::Value;
 
-llvm::Type *Emitter::memoryTypeOf(const Type *type) {
-  if (type->isArray())
-    return llvm::ArrayType::get(memoryTypeOf(type->element), type->count);
-  if (!type->isStruct()) {
-    llvm::Type *scalar = builder_.storedTypeOf(type);
-    // Only libraries may hold vectors.
-    if (type->isVector() && options_.stage == dxil::Stage::Library)
-      return llvm::FixedVectorType::get(scalar, type->columns);
-    return type->isVector() || type->isMatrix() ? llvm::ArrayType::get(scalar, type->scalarCount) : scalar;
-  }
-  if (llvm::Type *known = memoryTypes_.lookup(type))
-    return known;
-  llvm::SmallVector<llvm::Type *> fields;
-  for (const Field *field : type->record->members)
-    fields.push_back(memoryTypeOf(field->type));
-  std::string name =
-      (type->record->isClass ? "class." : "struct.") + (type->record->name ? type->record->qualifiedName : "anon");
-  return memoryTypes_[type] = llvm::StructType::create(builder_.getContext(), fields, name);
+static std::string structName(const Type *type) {
+  if (type->isMatrix())
+    return ("class.matrix." + infoOf(type->scalar).name + "." + llvm::Twine(type->rows) + "." +
+            llvm::Twine(type->columns))
+        .str();
+  return (type->record->isClass ? "class." : "struct.") + (type->record->name ? type->record->qualifiedName : "anon");
 }
 
-Place Emitter::pointerPlace(const Type *type, Value *pointer) {
+llvm::Type *Emitter::memoryTypeOf(const Type *type, bool keepsVectors) {
+  if (type->isArray())
+    return llvm::ArrayType::get(memoryTypeOf(type->element, keepsVectors), type->count);
+  if (!type->isStruct() && !type->isVector() && !type->isMatrix())
+    return builder_.storedTypeOf(type);
+  if (!type->isStruct() && !keepsVectors)
+    return llvm::ArrayType::get(builder_.storedTypeOf(type), type->scalarCount);
+  if (type->isVector())
+    return llvm::FixedVectorType::get(builder_.storedTypeOf(type), type->columns);
+  if (llvm::Type *known = memoryTypes_[keepsVectors].lookup(type->canonical))
+    return known;
+  llvm::SmallVector<llvm::Type *> fields;
+  if (type->isMatrix())
+    fields.push_back(
+        llvm::ArrayType::get(llvm::FixedVectorType::get(builder_.storedTypeOf(type), type->columns), type->rows));
+  else
+    for (const Field *field : type->record->members)
+      fields.push_back(memoryTypeOf(field->type, keepsVectors));
+  return memoryTypes_[keepsVectors][type->canonical] =
+             llvm::StructType::create(builder_.getContext(), fields, structName(type));
+}
+
+/// The form for the payloads of the current stage.
+llvm::Type *Emitter::memoryTypeOf(const Type *type) {
+  return memoryTypeOf(type, entry_ ? dxil::isRayStage(entry_->stage) : options_.stage == dxil::Stage::Library);
+}
+
+Place Emitter::pointerPlace(const Type *type, Value *pointer, llvm::Type *pointee) {
   Place place;
   place.kind = Place::Kind::Pointer;
   place.type = type;
   place.base = pointer;
-  place.pointee = memoryTypeOf(type);
+  place.pointee = pointee ? pointee : memoryTypeOf(type);
   return place;
 }
 
@@ -39,35 +54,52 @@ Place Emitter::extendPath(Place place, Value *index) {
   return place;
 }
 
-Value *Emitter::addressOf(const Place &place) {
-  if (!place.path)
-    return place.base;
+static Values indicesOf(const Place &place, Arithmetic &builder) {
   Values indices;
   for (const PointerPath *step = place.path; step; step = step->outer)
     indices.push_back(step->index);
-  indices.push_back(builder_.getInt32(0));
+  indices.push_back(builder.getInt32(0));
   std::ranges::reverse(indices);
-  return builder_.Insert(llvm::GetElementPtrInst::CreateInBounds(place.pointee, place.base, indices));
+  return indices;
+}
+
+/// The vector as which a place is loaded and stored whole. Null where each scalar has an address of its own.
+static llvm::Type *vectorOf(const Place &place, Arithmetic &builder) {
+  const Type *whole = place.whole();
+  llvm::Type *stored = llvm::GetElementPtrInst::getIndexedType(place.pointee, indicesOf(place, builder));
+  return (whole->isVector() || whole->isMatrix()) && !stored->isArrayTy()
+             ? llvm::FixedVectorType::get(builder.storedTypeOf(whole), whole->scalarCount)
+             : nullptr;
+}
+
+static Value *positionOf(const Type *whole, unsigned component, const BufferLayout &layout, Arithmetic &builder) {
+  return builder.getInt32(layout.offsetOfComponent(whole, component) / infoOf(whole->scalar).bytes);
+}
+
+Value *Emitter::addressOf(const Place &place) {
+  return place.path ? builder_.Insert(llvm::GetElementPtrInst::CreateInBounds(place.pointee, place.base,
+                                                                              indicesOf(place, builder_)))
+                    : place.base;
 }
 
 Value *Emitter::addressOfComponent(const Place &place, unsigned component) {
   const Type *whole = place.whole();
-  if (!whole->isVector() && !whole->isMatrix())
+  if ((!whole->isVector() && !whole->isMatrix()) || (whole->isMatrix() && vectorOf(place, builder_)))
     return addressOf(place);
-  unsigned position = resources_->naturalLayout.offsetOfComponent(whole, component) / infoOf(whole->scalar).bytes;
-  return addressOf(extendPath(place, builder_.getInt32(position)));
+  return addressOf(extendPath(place, positionOf(whole, component, resources_->naturalLayout, builder_)));
 }
 
 Values Emitter::loadPointer(const Place &place, llvm::ArrayRef<unsigned> components) {
   const Type *whole = place.whole();
-  llvm::Type *type = memoryTypeOf(whole);
+  llvm::Type *type = vectorOf(place, builder_);
   llvm::Align alignment(std::min<unsigned>(4, infoOf(whole->scalar).bytes));
-  Value *vector = type->isVectorTy() ? builder_.CreateAlignedLoad(type, addressOf(place), alignment) : nullptr;
+  Value *vector = type ? builder_.CreateAlignedLoad(type, addressOf(place), alignment) : nullptr;
   Values result;
   for (unsigned component : components) {
-    Value *value = vector ? builder_.CreateExtractElement(vector, builder_.getInt32(component))
-                          : builder_.CreateAlignedLoad(builder_.storedTypeOf(whole),
-                                                       addressOfComponent(place, component), alignment);
+    Value *value =
+        vector
+            ? builder_.CreateExtractElement(vector, positionOf(whole, component, resources_->naturalLayout, builder_))
+            : builder_.CreateAlignedLoad(builder_.storedTypeOf(whole), addressOfComponent(place, component), alignment);
     result.push_back(builder_.fromStored(value, whole));
   }
   return result;
@@ -75,19 +107,22 @@ Values Emitter::loadPointer(const Place &place, llvm::ArrayRef<unsigned> compone
 
 void Emitter::storePointer(const Place &place, llvm::ArrayRef<unsigned> components, ValuesRef values) {
   const Type *whole = place.whole();
-  llvm::Type *type = memoryTypeOf(whole);
+  llvm::Type *type = vectorOf(place, builder_);
   llvm::Align alignment(std::min<unsigned>(4, infoOf(whole->scalar).bytes));
-  if (!type->isVectorTy()) {
+  if (llvm::all_of(values, llvm::IsaPred<llvm::UndefValue>))
+    return;
+  if (!type) {
     for (auto [component, value] : llvm::zip(components, values))
       if (!llvm::isa<llvm::UndefValue>(value))
         builder_.CreateAlignedStore(builder_.toStored(value), addressOfComponent(place, component), alignment);
     return;
   }
   Value *address = addressOf(place);
-  Value *vector = components.size() < whole->columns ? builder_.CreateAlignedLoad(type, address, alignment)
-                                                     : builder_.undefined(type);
+  Value *vector = components.size() < whole->scalarCount ? builder_.CreateAlignedLoad(type, address, alignment)
+                                                         : builder_.undefined(type);
   for (auto [component, value] : llvm::zip(components, values))
-    vector = builder_.CreateInsertElement(vector, builder_.toStored(value), builder_.getInt32(component));
+    vector = builder_.CreateInsertElement(vector, builder_.toStored(value),
+                                          positionOf(whole, component, resources_->naturalLayout, builder_));
   builder_.CreateAlignedStore(vector, address, alignment);
 }
 

@@ -11,10 +11,8 @@ void Emitter::bind(const Variable &variable, const Place &place) {
     bindings_.resize(unit_.variableCount);
   Place *bound = bindings_[variable.id] = new (arena_) Place(place);
   bound->isPrecise |= variable.annotations.precise;
-  // Constants, uniforms and real globals serve every function.
-  bool isRealGlobal = staticsAreGlobal_ && place.kind == Place::Kind::Variable && place.type->leafCount &&
-                      llvm::isa_and_nonnull<llvm::GlobalVariable>(place.leaves->memory);
-  if (!variable.isConstant && (!variable.isGlobal() || (variable.storage == Storage::Static && !isRealGlobal)))
+  // Constants, uniforms and groupshared variables serve every function.
+  if (!variable.isConstant && variable.storage <= Storage::Static)
     bound_.push_back(variable.id);
 }
 
@@ -238,11 +236,12 @@ Values Emitter::defaultValues(const Type *type, bool isZero) {
 void Emitter::initializeStatic(const Variable &variable) {
   locate(variable.location);
   const Type *type = variable.type;
+  if (staticsAreGlobal_ && variable.isWritten && !type->hasObject)
+    return initializeSharedStatic(variable);
   Place initial = variable.initializer ? placeOf(*variable.initializer) : temporary(type, defaultValues(type, true));
   bool isConstant = initial.kind == Place::Kind::Temporary && !type->hasObject && areConstants(load(initial));
   if (!variable.isWritten ||
-      !(isConstant && (staticsAreGlobal_ ||
-                       (type->isArray() && type->scalarCount > LargeStatic && options_.stage != dxil::Stage::Library))))
+      !(isConstant && type->isArray() && type->scalarCount > LargeStatic && options_.stage != dxil::Stage::Library))
     return bindValue(variable, initial);
   bind(variable, allocateGlobal(variable, load(initial)));
 }

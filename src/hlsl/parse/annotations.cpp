@@ -18,7 +18,11 @@ llvm::ArrayRef<Attribute> Parser::parseAttributes() {
         syntaxError("an attribute");
         return {};
       }
-      if (at(tok::l_paren))
+      // This one names a parameter, which may come later.
+      if (attribute.name->text.equals_insensitive("MaxRecordsSharedWith") && accept(tok::l_paren)) {
+        attribute.arguments = unit_.copy<Expr *>(check_.string(attribute.location, expectName()->text));
+        expect(tok::r_paren);
+      } else if (at(tok::l_paren))
         attribute.arguments = unit_.copy<Expr *>(parseArguments());
       attributes.push_back(attribute);
     } while (accept(tok::comma));
@@ -102,6 +106,7 @@ void Parser::parseAnnotations(Annotations &annotations) {
     } else if (!token.is(tok::identifier)) {
       syntaxError("a semantic, register or packoffset");
     } else if (peek(1).is(tok::l_paren) && (token.name->text == "read" || token.name->text == "write")) {
+      annotations.hasPayloadAccess = true;
       (token.name->text == "read" ? annotations.readStages : annotations.writeStages) |= parsePayloadStages();
     } else {
       unsigned target = 0;

@@ -100,7 +100,9 @@ const Type *Parser::applyModifiers(const Specifiers &specifiers) {
     refuse(RowMajor | ColumnMajor, "only a matrix is row_major or column_major, and not both");
   if (!inner->isNumeric() || !isFloat(inner->scalar) || (modifiers & SNorm && modifiers & UNorm))
     refuse(SNorm | UNorm, "only floats are snorm or unorm, and not both");
-  if (!inner->isResource() || !inner->object->isWritable())
+  if (inner->in(NodeObject) && inner->object->nodeGroups & SharedInput)
+    refuse(ReorderCoherent, "a node's record cannot be reordercoherent");
+  else if (!inner->isResource() || !inner->object->isWritable())
     refuse(GloballyCoherent | ReorderCoherent, "only a writable resource can be coherent");
   if (inner->isMatrix() && !((modifiers | inner->modifiers) & (RowMajor | ColumnMajor)))
     if (std::optional<bool> rowMajor = source_.rowMajorAt(position_))

@@ -236,7 +236,8 @@ private:
       const Use *passed = find_if(call.args(), [](Value *argument) {
         return argument->getType()->isPointerTy() && !ir::isHandle(argument->getType());
       });
-      id = out_.pointerType(id, passed == call.arg_end() ? 0 : (*passed)->getType()->getPointerAddressSpace());
+      Type *address = passed == call.arg_end() ? call.getType() : (*passed)->getType();
+      id = out_.pointerType(id, address->isPointerTy() ? address->getPointerAddressSpace() : 0);
     }
     return known = out_.operationFunction(opcode, id);
   }
