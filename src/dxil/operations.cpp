@@ -26,6 +26,7 @@ template <size_t Size> constexpr void copyText(char (&to)[Size], std::string_vie
   to[text.size()] = 0;
 }
 
+// NOLINTBEGIN(bugprone-invalid-enum-default-initialization): unused operands and reserved rows stay zero
 constexpr Operation makeOperation(std::string_view name, std::string_view className, std::string_view overloads,
                                   std::string_view signature, Memory memory, uint8_t minorModel, uint16_t stages,
                                   uint8_t traits, uint64_t features) {
@@ -56,6 +57,7 @@ constexpr std::array<Operation, size_t(Opcode::None)> makeOperations() {
 #include "dxil/operations.def"
   return table;
 }
+// NOLINTEND(bugprone-invalid-enum-default-initialization)
 
 } // namespace
 

@@ -130,9 +130,9 @@ TEST(Bitcode, LeavesOutBodiesAndWhatOnlyTheyUse) {
 }
 
 TEST(Bitcode, DamageGivesAnErrorOrAModuleThatCanBeUsed) {
-  std::mt19937 random(1);
   unsigned refused = 0;
   for (unsigned seed = 0; seed < 10; ++seed) {
+    std::mt19937 random(seed);
     std::vector<uint8_t> whole = writeBitcode(RandomModule(seed).module);
     for (unsigned trial = 0; trial < 150; ++trial) {
       std::vector<uint8_t> bytes = whole;

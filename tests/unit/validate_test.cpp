@@ -177,11 +177,10 @@ TEST(Validator, FindsNoFaultOfStructureInModulesThatLLVMAccepts) {
 TEST(Validator, SurvivesAChangeToAnyByte) {
   std::vector<uint8_t> whole = pixelShader();
   std::fill_n(whole.begin() + 4, sizeof(Digest), 0);
-  std::mt19937 random(1);
   size_t refused = 0;
   for (size_t position = 0; position < whole.size(); ++position) {
     std::vector<uint8_t> bytes = whole;
-    bytes[position] ^= 1 + random() % 255;
+    bytes[position] ^= 1 + position * 151 % 255;
     std::optional<Findings> findings = llvm::expectedToOptional(validateContainer(bytes));
     bool isAccepted = findings && findings->empty();
     refused += !isAccepted;

@@ -127,7 +127,7 @@ unsigned BitcodeWriter::addTypeFields(const Type &type) {
     addMembers();
     return type.opaque ? TYPE_CODE_OPAQUE : type.name.empty() ? TYPE_CODE_STRUCT_ANON : TYPE_CODE_STRUCT_NAMED;
   case TypeKind::Function:
-    add(/*variadic=*/0);
+    add(0); // It is not variadic.
     addType(type.element);
     addMembers();
     return TYPE_CODE_FUNCTION;
