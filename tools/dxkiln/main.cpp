@@ -1,5 +1,6 @@
 // The program's entry: picks a subcommand from the table and runs it.
 #include "command.h"
+#include "heap.h"
 
 #include "support/error.h"
 
@@ -64,6 +65,7 @@ void printCommands(llvm::raw_ostream &out) {
 
 int main(int argc, char **argv) {
   using namespace dxkiln::tool;
+  prepareHeap();
   const std::vector<llvm::StringRef> arguments(argv + 1, argv + argc);
   ExitStatus status = run(arguments);
   llvm::outs().flush();
