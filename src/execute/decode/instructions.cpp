@@ -150,7 +150,7 @@ Slot Decoder::decodeElementPointer(const Instruction &instruction) {
   auto advance = [&](Slot index, Scalar indexType, uint64_t stride) {
     pointer = emit({.run = steps::advancePointer, .detail = uint32_t(stride), .type = indexType}, {pointer, index})[0];
   };
-  uint32_t offset = 0;
+  Bits offset = 0;
   for (const Value index : llvm::drop_begin(instruction.operands)) {
     const std::optional<uint64_t> known = module_.integerValue(index);
     if (known)
@@ -162,7 +162,7 @@ Slot Decoder::decodeElementPointer(const Instruction &instruction) {
       break;
   }
   if (offset != 0)
-    advance(constant(1), Scalar::I32, offset);
+    advance(constant(offset), Scalar::I64, 1);
   return pointer;
 }
 

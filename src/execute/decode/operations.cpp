@@ -23,8 +23,10 @@ bool computesFloats(Opcode opcode) {
          (opcode >= Opcode::DerivCoarseX && opcode <= Opcode::DerivFineY);
 }
 
-/// What `user` takes an integer operand for.
-Meaning meaningTo(const Module &module, const Instruction &user) {
+/// What `user` takes an operand for.
+Meaning meaningTo(const Module &module, const Instruction &user, Value operand) {
+  if (user.kind == Kind::BitCast && user.type == types::I32)
+    return Meaning::Integer;
   if ((user.kind == Kind::BitCast && user.type == types::F32) || user.opcode == Opcode::MakeDouble)
     return Meaning::Float;
   if ((user.kind == Kind::BitCast && user.type == types::F16) || user.opcode == Opcode::LegacyF16ToF32)
@@ -32,22 +34,22 @@ Meaning meaningTo(const Module &module, const Instruction &user) {
   const bool shifts = user.kind == Kind::LShr || user.kind == Kind::AShr;
   if ((shifts && module.integerValue(user.operands[1]) >= 8) || user.opcode == Opcode::Unpack4x8)
     return Meaning::Packed;
-  return Meaning::Integer;
+  return module.typeOf(operand) == types::F32 ? Meaning::Float : Meaning::Integer;
 }
 
 } // namespace
 
 void Decoder::findUses(const Function &function) {
   for (const Instruction &user : module_.instructions(function.instructions))
-    if (const Meaning meaning = meaningTo(module_, user); meaning != Meaning::Integer)
-      for (const Value operand : user.operands)
-        meanings_[operand.bits()] = std::max(meanings_.lookup(operand.bits()), meaning);
+    for (const Value operand : user.operands)
+      if (const auto *source = module_.find<Instruction>(operand); source && source->kind == Kind::ExtractValue)
+        meanings_[operand.bits()] = std::max(meanings_.lookup(operand.bits()), meaningTo(module_, user, operand));
   for (const InstructionId id : function.instructions) {
     const Instruction &user = module_[id];
     for (const Value operand : user.operands) {
       if (module_.opcodeOf(operand) == Opcode::None || module_[module_.typeOf(operand)].kind != TypeKind::Struct)
         continue;
-      const Meaning meaning = std::max(meanings_.lookup(Value(id).bits()), Meaning::Integer);
+      const Meaning meaning = meanings_.lookup_or(Value(id).bits(), meaningOf(scalarOf(operand)));
       for (const auto [component, use] : llvm::enumerate(componentUses_[operand.index()]))
         if (user.kind != Kind::ExtractValue || user.operands.back().index() == component)
           use = std::max(use, meaning);
@@ -140,7 +142,7 @@ Decoder::Slots Decoder::decodeLoad(InstructionId id, Step step) {
     for (const auto [offset, use] : llvm::enumerate(step.uses)) {
       const uint64_t component = step.detail + offset;
       const bool isRead = component < count && (mask >> component % 64 & 1);
-      use = !isRead ? Meaning::Unused : usesAll ? Meaning::Integer : uses[component % uses.size()];
+      use = !isRead ? Meaning::Unused : usesAll ? meaningOf(step.resultType) : uses[component % uses.size()];
     }
     const Slots loaded = emit(step, argumentSlots(call, 0), MaxResults);
     llvm::append_range(result, llvm::ArrayRef(loaded).take_front(std::min<uint64_t>(count - step.detail, 4)));

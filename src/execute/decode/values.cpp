@@ -155,13 +155,13 @@ Bits Decoder::evaluate(const Constant &expression, unsigned depth) {
     return 0;
   }
   TypeId type = module_.typeOf(expression.operands[0]);
-  auto offset = uint32_t(operands[0]);
+  Bits offset = 0;
   for (size_t position = 1; position < operands.size() && type; ++position) {
     const int64_t index = signExtend(operands[position], bitWidth(scalarOf(expression.operands[position])));
     offset += shapeBefore(type, index).size;
     type = module_[type].kind == TypeKind::Struct ? module_.memberType(type, index) : module_[type].element;
   }
-  return (operands[0] & ~lowBits(32)) | offset;
+  return advanced(operands[0], offset);
 }
 
 Bits Decoder::addVariable(TypeId type, Variable::Space space, uint64_t count) {
@@ -171,9 +171,11 @@ Bits Decoder::addVariable(TypeId type, Variable::Space space, uint64_t count) {
     fail(llvm::formatv("the shader's variables take {0} MiB or more", MaxSize >> 20));
     size = 0;
   }
+  if (code_.variables.size() >= MaxVariables / 2)
+    fail("the shader has too many variables to run");
   code_.variables.push_back({space, uint32_t(memory.size()), uint32_t(size)});
   memory.resize(memory.size() + size);
-  const Bits pointer = Bits(code_.variables.size() - 1) << 32;
+  const Bits pointer = pointerTo(code_.variables.size() - 1);
   initialize(pointer, type, {});
   return pointer;
 }
@@ -185,7 +187,7 @@ void Decoder::initialize(Bits pointer, TypeId type, Value initializer) {
   std::vector<Bits> scalars;
   if (initializer)
     appendConstant(initializer, scalars);
-  const Variable &variable = code_.variables[pointer >> 32];
+  const Variable &variable = code_.variables[variableOf(pointer)];
   const Layout layout = layoutOf(type);
   for (const auto [index, member] : llvm::enumerate(layout.members)) {
     const Bits bits = index < scalars.size() ? scalars[index] : undefined(member.type);
@@ -205,7 +207,7 @@ void Decoder::declareGlobals() {
       TypeId element = global.valueType;
       while (module_[element].kind == TypeKind::Array)
         element = module_[element].element;
-      globals_.push_back(Bits(code_.variables.size()) << 32);
+      globals_.push_back(pointerTo(code_.variables.size()));
       code_.variables.push_back(
           {.resource = resource, .resourceStride = uint32_t(std::max<uint64_t>(shapes_[element.index].size, 1))});
       continue;

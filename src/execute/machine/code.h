@@ -49,7 +49,14 @@ struct StepRange {
   uint32_t count = 0;
 };
 
-/// A variable. A pointer holds its number in the high word, and a byte offset in the low one.
+/// A pointer holds a variable's number above a byte offset, which is wide enough for any 32-bit index of a resource.
+constexpr unsigned OffsetWidth = 44;
+constexpr uint64_t MaxVariables = uint64_t(1) << (64 - OffsetWidth);
+constexpr Bits pointerTo(uint64_t variable) { return variable << OffsetWidth; }
+constexpr uint64_t variableOf(Bits pointer) { return pointer >> OffsetWidth; }
+constexpr uint64_t offsetOf(Bits pointer) { return pointer & lowBits(OffsetWidth); }
+constexpr Bits advanced(Bits pointer, Bits bytes) { return pointerTo(variableOf(pointer)) | offsetOf(pointer + bytes); }
+
 struct Variable {
   enum class Space : uint8_t { Lane, Group, Constant };
   Space space = Space::Lane;

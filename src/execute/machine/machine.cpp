@@ -95,11 +95,11 @@ Bits Machine::open(const Location &location, const dxil::ResourceProperties &pro
 
 Bits Machine::addRecord(std::vector<uint8_t> bytes) {
   records_.push_back(std::move(bytes));
-  return Bits(code.variables.size() + records_.size() - 1) << 32;
+  return pointerTo(code.variables.size() + records_.size() - 1);
 }
 
 llvm::MutableArrayRef<uint8_t> Machine::record(Bits pointer) {
-  const uint64_t number = (pointer >> 32) - code.variables.size();
+  const uint64_t number = variableOf(pointer) - code.variables.size();
   return number < records_.size() ? llvm::MutableArrayRef(records_[number]) : llvm::MutableArrayRef<uint8_t>();
 }
 

@@ -109,12 +109,12 @@ void Wave::fail(const llvm::Twine &cause) {
 }
 
 llvm::MutableArrayRef<uint8_t> Wave::memory(unsigned lane, Bits pointer, size_t size) {
-  const auto offset = uint32_t(pointer);
-  if (pointer >> 32 >= code.variables.size()) {
+  const uint64_t offset = offsetOf(pointer);
+  if (variableOf(pointer) >= code.variables.size()) {
     const llvm::MutableArrayRef<uint8_t> record = machine.record(pointer);
     return offset + size <= record.size() ? record.slice(offset, size) : record.take_front(0);
   }
-  const Variable &variable = code.variables[pointer >> 32];
+  const Variable &variable = code.variables[variableOf(pointer)];
   if (size == 0 || offset + size > variable.size)
     return {};
   const size_t start = variable.offset + offset;

@@ -41,8 +41,9 @@ void handleFromRegister(Wave &wave, const Step &step) {
 void handleFromGlobal(Wave &wave, const Step &step) {
   wave.forEachLane([&](unsigned lane) {
     const Bits pointer = wave.operand(step, 0)[lane];
-    const Variable &variable = wave.code.variables[pointer >> 32 < wave.code.variables.size() ? pointer >> 32 : 0];
-    const uint32_t element = uint32_t(pointer) / variable.resourceStride;
+    const Variable &variable =
+        wave.code.variables[variableOf(pointer) < wave.code.variables.size() ? variableOf(pointer) : 0];
+    const uint32_t element = signExtend(pointer, OffsetWidth) / variable.resourceStride;
     wave.result(step)[lane] = variable.resource ? openRegister(wave, *variable.resource,
                                                                variable.resource->firstRegister.value_or(0) + element)
                                                 : wave.operand(step, 1)[lane];
@@ -75,7 +76,8 @@ void readComponents(Wave &wave, const Step &step, unsigned lane, const View &vie
   for (unsigned component = 0; component < 4; ++component) {
     if (step.uses[component] == Meaning::Unused)
       continue;
-    const Meaning meaning = isFloat(step.resultType) ? format.meaning() : step.uses[component];
+    const Meaning meaning =
+        isFloat(step.resultType) && step.resultType != Scalar::F32 ? format.meaning() : step.uses[component];
     const Access access = {offset + uint64_t(step.detail + component) * format.channelSize, format.channelSize, meaning,
                            wave.machine.owner};
     wave.result(step, component)[lane] = format.decode(view.read(access), step.resultType);

@@ -4,12 +4,6 @@
 
 namespace dxkiln::execute::steps {
 
-namespace {
-
-Bits advanced(Bits pointer, Bits bytes) { return (pointer & ~lowBits(32)) | uint32_t(pointer + bytes); }
-
-} // namespace
-
 void advancePointer(Wave &wave, const Step &step) {
   const Bits *pointer = wave.operand(step, 0);
   const Bits *index = wave.operand(step, 1);
