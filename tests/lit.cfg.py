@@ -53,5 +53,7 @@ config.environment["ASAN_OPTIONS"] = config.environment["UBSAN_OPTIONS"] = "abor
 # A program that is built without the sanitizers cannot link a library that has them.
 if (build / "libdxkiln.a").exists() and build.name != "sanitize":
     config.available_features.add("package")
+if shutil.which("sbatch") and Path("/usr/sbin/slurmctld").exists() and os.geteuid() == 0:
+    config.available_features.add("slurm")
 if shutil.which("dxv"):
     config.available_features.add("dxv")

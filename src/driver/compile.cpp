@@ -178,7 +178,10 @@ private:
   std::string backEndKey(const ir::Shader &shader) const {
     std::string key = archived(std::string("code"), options_.backEnd, options_.finalize, options_.validate,
                                needsNoReflection(), shader.interface);
-    llvm::raw_string_ostream(key) << *shader.module;
+    llvm::raw_string_ostream text(key);
+    text.SetBuffered();
+    text << *shader.module;
+    text.flush();
     return key;
   }
 
