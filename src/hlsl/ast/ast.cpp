@@ -19,6 +19,11 @@ std::string qualify(const Scope *scope, llvm::StringRef name) {
   return name.str();
 }
 
+const Field &memberAt(const Record &record, unsigned leaf) {
+  return **llvm::partition_point(record.members,
+                                 [&](const Field *field) { return field->firstLeaf + field->type->leafCount <= leaf; });
+}
+
 std::string spellArguments(llvm::ArrayRef<TemplateArgument> arguments) {
   auto spell = [](const TemplateArgument &argument) -> std::string {
     if (!argument.value)

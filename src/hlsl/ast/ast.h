@@ -183,6 +183,9 @@ struct Record {
   TemplateArguments arguments;
 };
 
+/// The member that holds a leaf.
+const Field &memberAt(const Record &record, unsigned leaf);
+
 /// Leaves of a variable that a piece of code may assign.
 struct Write {
   Variable *variable;

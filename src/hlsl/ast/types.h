@@ -63,6 +63,9 @@ enum Modifier : uint8_t {
   UNorm = 8,
   GloballyCoherent = 16,
   ReorderCoherent = 32,
+  /// With native 16-bit types, `min16` and the narrower minimum types are those types, but overloads tell them apart.
+  FromMin16 = 64,
+  FromMinNarrow = 128,
 };
 
 struct Record;
@@ -105,6 +108,10 @@ struct Type {
   bool sameAs(const Type *other) const { return canonical == other->canonical; }
   const Type *withoutArrays() const { return isArray() ? element->withoutArrays() : this; }
 };
+
+inline bool differInPromotion(const Type *a, const Type *b) {
+  return ((a->modifiers ^ b->modifiers) & (FromMin16 | FromMinNarrow)) != 0;
+}
 
 std::string describe(const Type *type);
 

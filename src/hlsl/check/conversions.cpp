@@ -215,7 +215,7 @@ Step stepBetween(Scalar from, Scalar to) {
 /// The argument goes to the common type of both, and from there to the parameter's. DXC weighs the two steps apart.
 uint64_t Checker::conversionCost(const Type *from, const Type *to) {
   if (from->sameAs(to))
-    return 0;
+    return differInPromotion(from, to);
   auto weight = [](unsigned rank) { return uint64_t(1) << (2 + 7 * rank); };
   uint64_t cost = to->scalarCount > from->scalarCount ? weight(0) : to->scalarCount < from->scalarCount ? weight(7) : 0;
   if (!from->isNumeric() || !to->isNumeric())
@@ -226,7 +226,7 @@ uint64_t Checker::conversionCost(const Type *from, const Type *to) {
   if (Step step = stepBetween(from->scalar, common); step != Step::None)
     cost += weight(2 * unsigned(step));
   // Among equals, a literal prefers its own type, and a shape its own kind.
-  return cost + (concrete(from)->scalar != to->scalar) + (from->kind != to->kind);
+  return cost + (concrete(from)->scalar != to->scalar) + (from->kind != to->kind) + differInPromotion(from, to);
 }
 
 } // namespace dxkiln::hlsl

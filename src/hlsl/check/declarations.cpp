@@ -86,9 +86,7 @@ void Checker::checkVariable(Variable &variable) {
     fail("is local, so it has no semantic");
   else if (annotations.packOffset && (!variable.block || variable.block->location.isInvalid()))
     fail("has a packoffset outside a constant buffer");
-  else if (variable.isConst && !variable.initializer && variable.storage == Storage::Local && inner->isScalar() &&
-           !type->isArray())
-    fail("is const and needs a value");
+
   if (variable.storage != Storage::Uniform || !inner->isResource())
     return;
   for (const RegisterBinding &binding : annotations.registers)

@@ -6,6 +6,11 @@ namespace dxkiln::hlsl {
 Expr *Checker::construct(Location location, const Type *type, llvm::ArrayRef<Expr *> arguments) {
   if (type->isError() || llvm::any_of(arguments, [](const Expr *argument) { return argument->isError(); }))
     return invalid(location);
+  if (arguments.empty() && type->in(Query | HitObject)) {
+    Expr *fresh = make(ExprKind::Construct, location, type);
+    fresh->isConstant = fresh->isCheap = false;
+    return fresh;
+  }
   bool isCast = arguments.size() == 1 && (type->isScalar() || type->isObject() || type->isVoid());
   if (isCast)
     return convert(arguments[0], type, Conversion::Explicit);

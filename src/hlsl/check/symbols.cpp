@@ -257,8 +257,10 @@ Decl *Symbols::makeBuiltin(Name *name) {
     made->object = object;
     return made;
   };
-  if (const Type *type = numericTypeNamed(text))
-    return typeName(type);
+  if (const Type *type = numericTypeNamed(text)) {
+    bool isPromoted = options_.native16BitTypes && text.starts_with("min");
+    return typeName(types.modified(type, !isPromoted ? 0 : text.starts_with("min16") ? FromMin16 : FromMinNarrow));
+  }
   if (text == "vector" || text == "matrix")
     return builtinTemplate(text == "vector" ? TypeKind::Vector : TypeKind::Matrix, nullptr);
   if (const ObjectInfo *object = findObject(text == "sampler" ? "SamplerState" : text)) {

@@ -154,8 +154,8 @@ void Emitter::readAttributes(const Function &function) {
   }
   entry.earlyDepthStencil = stage == Stage::Pixel && reader.find("earlydepthstencil", false, 0, 0);
   entry.waveOpsIncludeHelperLanes = reader.find("WaveOpsIncludeHelperLanes", false, 0, 0);
-  if (const Attribute *planes = reader.find("clipplanes", false, 1, 6))
-    error(planes->location, "'clipplanes' is not supported yet; write SV_ClipDistance");
+  if (stage != Stage::Vertex)
+    reader.forbid("clipplanes");
 
   llvm::ArrayRef<Token> defined = source_.rootSignatureTokens();
   if (!defined.empty() && options_.stage != Stage::Library)

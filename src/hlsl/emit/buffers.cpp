@@ -19,6 +19,19 @@ Value *Emitter::resourceHandle(unsigned position, Value *index) {
   return handle;
 }
 
+Value *Emitter::uniformHandle(const Place &place) {
+  std::optional<uint64_t> index = place.index ? constantOf(place.index) : 0;
+  if (!place.uniform)
+    error(statement_, "a resource inside a ConstantBuffer or TextureBuffer is not supported yet");
+  else if (!Resources::isSplit(*place.uniform))
+    return resourceHandle(resources_->positionOf(*place.uniform, 0, 0), place.index);
+  else if (!index)
+    error(statement_, "an array of resources in a struct or cbuffer needs a constant index");
+  else
+    return resourceHandle(resources_->positionOf(*place.uniform, place.leaf, *index), nullptr);
+  return builder_.undefined(builder_.handleType());
+}
+
 Place Emitter::resourcePlace(const Type *resource, Value *handle, ValuesRef coordinates, const Type *type) {
   Place place;
   place.kind = resource->in(View)            ? Place::Kind::Uniform

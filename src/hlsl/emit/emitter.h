@@ -199,6 +199,7 @@ private:
     const Type *type;
   };
   Value *resourceHandle(unsigned position, Value *index);
+  Value *uniformHandle(const Place &place);
   BufferLayout &layoutOf(const Place &place) {
     return place.kind == Place::Kind::Uniform ? resources_->registerLayout : resources_->naturalLayout;
   }
@@ -236,6 +237,7 @@ private:
   class StageBinder;
   const Function *findFunction(llvm::StringRef name, Location use, const llvm::Twine &role);
   void emitEntryPoint(const Function &function, dxil::Stage stage, llvm::StringRef exportedName = {});
+  void emitClipPlanes(const Attribute &planes);
   void emitClassicStage(const Function &function, bool isPatchConstantFunction);
 
   // attributes.cpp

@@ -228,6 +228,29 @@ const Function *Emitter::findFunction(llvm::StringRef name, Location use, const 
   return found;
 }
 
+/// Adds a clip distance for each plane: its product with the position that has just been stored.
+void Emitter::emitClipPlanes(const Attribute &planes) {
+  Values position(4, builder_.number(Scalar::Float, 0));
+  for (llvm::Instruction &instruction : *builder_.GetInsertBlock()) {
+    if (ir::opcodeOf(&instruction) != Opcode::StoreOutput)
+      continue;
+    auto operands = ir::arguments(llvm::cast<llvm::CallInst>(instruction));
+    if (entry_->outputs[*constantOf(operands[0])].kind == dxil::SemanticKind::Position &&
+        operands[3]->getType()->isFloatTy())
+      position[*constantOf(operands[2])] = operands[3];
+  }
+  for (auto [at, plane] : llvm::enumerate(planes.arguments)) {
+    if (!plane->type->sameAs(unit_.types.vector(Scalar::Float, 4)) || at >= 6)
+      return error(plane->location, "'clipplanes' takes at most six planes of type float4");
+    Annotations annotations{source_.intern("SV_ClipDistance" + std::to_string(at)), plane->location};
+    Values operands = position;
+    operands.append(values(*plane));
+    store(declareSignature({entry_->outputs, Point::VertexOut, Opcode::StoreOutput}, unit_.types.scalar(Scalar::Float),
+                           annotations, plane->location),
+          builder_.op(Opcode::Dot4, builder_.getFloatTy(), operands));
+  }
+}
+
 void Emitter::emitClassicStage(const Function &function, bool isPatchConstantFunction) {
   std::string symbol = isPatchConstantFunction ? entry_->tessellation.patchConstantFunction : entry_->function;
   Lifetime lifetime(*this);
@@ -255,6 +278,8 @@ void Emitter::emitClassicStage(const Function &function, bool isPatchConstantFun
     store(*binder.result, load(result));
   for (auto &[parameter, place] : binder.outputs)
     store(place, load(*bindingOf(*parameter)));
+  if (const Attribute *planes = findAttribute(function.annotations.attributes, "clipplanes"))
+    emitClipPlanes(*planes);
   builder_.CreateRetVoid();
 }
 
@@ -284,9 +309,7 @@ void Emitter::emitEntryPoint(const Function &function, Stage stage, llvm::String
   if (!patchConstants)
     return;
   if (reaches(function, *patchConstants) || reaches(*patchConstants, function)) {
-    const Function &caller = reaches(function, *patchConstants) ? function : *patchConstants;
-    return error(&caller == &function ? patchConstants->location : function.location,
-                 "a hull shader and its patch constant function must not call each other");
+    return error(function.location, "a hull shader and its patch constant function must not call each other");
   }
   emitClassicStage(*patchConstants, true);
   entry_->tessellation.inputControlPoints = std::max(1U, entry_->tessellation.inputControlPoints);

@@ -92,6 +92,8 @@ static void visitScalars(const Type *type,
 }
 
 Values Emitter::emitConstruct(const Expr &expr) {
+  if (expr.operands.empty())
+    return defaultValues(expr.type, /*isZero=*/false);
   llvm::SmallVector<std::pair<Value *, const Type *>, 16> items;
   for (const Expr *operand : expr.operands) {
     Values own = values(*operand);

@@ -107,7 +107,8 @@ static bool dependsOnInput(const llvm::Value *value, unsigned depth = 0) {
   if (!instruction || depth > 6)
     return false;
   if (dxil::Opcode opcode = ir::opcodeOf(value); opcode != dxil::Opcode::None)
-    return opcode == dxil::Opcode::LoadInput || dxil::operation(opcode).memory != dxil::Memory::ReadNone;
+    return dxil::operation(opcode).memory != dxil::Memory::ReadNone ||
+           llvm::all_of(instruction->operands(), llvm::IsaPred<llvm::Constant>);
   bool keepsRange = llvm::isa<llvm::CmpInst, llvm::CastInst, llvm::ExtractValueInst>(value) ||
                     instruction->getOpcode() == llvm::Instruction::Add;
   return keepsRange && llvm::any_of(instruction->operands(),

@@ -35,8 +35,11 @@ Place Emitter::element(Place place, Value *index, const Type *type) {
   std::optional<uint64_t> known = llvm::isa<llvm::UndefValue>(index) ? 0 : constantOf(index);
   unsigned count = outer->isVector() ? outer->columns : outer->isMatrix() ? outer->rows : outer->count;
   // Unrolling can give an index that is out of range, often on a path that never runs.
-  if (known && count && *known >= count && !(isInBuffer(place) && outer->isArray() && !type->hasObject))
+  if (known && count && *known >= count && !(isInBuffer(place) && outer->isArray() && !type->hasObject)) {
+    if (type->isResource() || (place.kind == Kind::Uniform && outer->isNumeric()))
+      error(statement_, "index " + llvm::Twine(int32_t(*known)) + " is out of the range of " + quote(outer));
     known = 0;
+  }
   if (known)
     index = builder_.getInt32(*known);
 
@@ -130,8 +133,8 @@ Values Emitter::loadComponents(const Place &place, llvm::ArrayRef<unsigned> comp
     return result;
   case Kind::Uniform:
   case Kind::Buffer: {
-    if (whole->isResource() && place.uniform)
-      return {resourceHandle(resources_->positionOf(*place.uniform, place.leaf), place.index)};
+    if (whole->isResource())
+      return {uniformHandle(place)};
     if (!whole->isNumeric())
       return undefined(whole);
     llvm::SmallVector<BufferScalar, 16> scalars;

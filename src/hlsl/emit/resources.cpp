@@ -31,13 +31,24 @@ static bool takesRoom(const Type *type) {
   return inner->isNumeric() || inner->isStruct();
 }
 
-static void visitResources(const Type *type, unsigned leaf, llvm::function_ref<void(unsigned leaf)> visit) {
-  type = type->withoutArrays();
-  if (type->isResource())
-    visit(leaf);
-  else if (type->isStruct() && type->hasObject)
+static uint64_t countResources(const Type *type) {
+  if (type->isArray())
+    return type->count * countResources(type->element);
+  uint64_t count = type->isResource();
+  if (type->isStruct() && type->hasObject)
     for (const Field *member : type->record->members)
-      visitResources(member->type, leaf + member->firstLeaf, visit);
+      count += countResources(member->type);
+  return count;
+}
+
+/// How many values one leaf of a type stands for.
+static uint64_t countElements(const Type *type, unsigned leaf) {
+  if (type->isArray())
+    return type->count * countElements(type->element, leaf);
+  if (!type->isStruct())
+    return 1;
+  const Field &member = memberAt(*type->record, leaf);
+  return countElements(member.type, leaf - member.firstLeaf);
 }
 
 Resources::Resources(const TranslationUnit &unit, const Options &options, Diagnostics &diagnostics,
@@ -45,7 +56,8 @@ Resources::Resources(const TranslationUnit &unit, const Options &options, Diagno
     : registerLayout(BufferLayout::Rules::Registers, options.rowMajor),
       naturalLayout(BufferLayout::Rules::Natural, options.rowMajor), options_(options), diagnostics_(diagnostics),
       list_(list) {
-  // Automatic bindings follow this order: that of declaration, then resources in structs, then texture buffers.
+  // Automatic bindings follow this order: that of declaration, then split resources as they are used, then texture
+  // buffers.
   unsigned count = 0;
   llvm::ArrayRef<ConstantBlock *> blocks = unit.blocks;
   auto placeBlocksBefore = [&](unsigned variable) {
@@ -60,20 +72,21 @@ Resources::Resources(const TranslationUnit &unit, const Options &options, Diagno
     const Type *inner = global->type->withoutArrays();
     if (takesRoom(inner))
       blocks_[global->block].members.push_back(global);
-    else if (inner->isResource() && inner->object->kind == dxil::ResourceKind::TBuffer)
+    else if (inner->isResource() && inner->object->kind == dxil::ResourceKind::TBuffer && !isSplit(*global))
       textureBuffers.push_back(global);
-    else if (inner->isResource())
-      positions_[{global, 0}] = count++;
+    else if (inner->isResource() && !isSplit(*global))
+      positions_[{global, 0, 0}] = count++;
   }
   placeBlocksBefore(UINT_MAX);
+  nextSplit_ = count;
   for (const Variable *global : unit.globals)
-    if (global->storage == Storage::Uniform && global->type->hasObject && takesRoom(global->type))
-      visitResources(global->type, 0, [&](unsigned leaf) { positions_[{global, leaf}] = count++; });
+    if (global->storage == Storage::Uniform && global->type->hasObject && isSplit(*global))
+      count += countResources(global->type);
   for (const ConstantBlock *block : unit.blocks)
     if (block->isTextureBuffer)
       blocks_[block].position = count++;
   for (const Variable *global : textureBuffers)
-    positions_[{global, 0}] = count++;
+    positions_[{global, 0, 0}] = count++;
   list.resize(count);
 }
 
@@ -157,7 +170,7 @@ void Resources::describe(dxil::Resource &resource, const Type *type) {
   resource.typeName = spellType(type);
   resource.properties = propertiesOf(type);
   if (type->element)
-    resource.contents = reflect(type->element);
+    resource.contents = reflect(type->element->isMatrix() ? type->element->canonical : type->element);
   uint64_t count = 1;
   for (unsigned dimension : resource.dimensions)
     count = std::min<uint64_t>(count * dimension, dxil::Resource::Unbounded);
@@ -175,40 +188,48 @@ static unsigned countRegisters(const Type *type, dxil::ResourceClass resourceCla
   return count;
 }
 
-unsigned Resources::positionOf(const Variable &global, unsigned leaf) {
-  unsigned position = positions_.lookup({&global, leaf});
-  dxil::Resource &resource = list_[position];
+bool Resources::isSplit(const Variable &global) {
+  bool isUnbounded = global.type->isArray() && global.type->count == 0;
+  return takesRoom(global.type) || (global.block->location.isValid() && !isUnbounded);
+}
+
+unsigned Resources::positionOf(const Variable &global, unsigned leaf, unsigned index) {
+  auto [entry, isNew] = positions_.try_emplace({&global, leaf, index}, nextSplit_);
+  nextSplit_ += isNew;
+  dxil::Resource &resource = list_[entry->second];
   if (!resource.name.empty())
-    return position;
+    return entry->second;
   resource.name = global.name->text;
+  // The registers of the resources before it, as a type and how many of it there are.
   llvm::SmallVector<std::pair<const Type *, unsigned>> passed;
-  unsigned copies = 1;
   const Type *type = global.type;
-  while (!type->isObject()) {
-    if (type->isArray()) {
+  for (uint64_t elements = countElements(type, leaf); !type->isObject();) {
+    if (type->isArray() && !isSplit(global)) {
       resource.dimensions.push_back(type->count);
-      copies *= type->count;
+    } else if (type->isArray()) {
+      elements /= type->count;
+      passed.emplace_back(type->element, index / elements % type->count);
+      resource.name += "." + std::to_string(passed.back().second);
+    }
+    if (type->isArray()) {
       type = type->element;
       continue;
     }
-    for (const Field *member : type->record->members) {
-      if (leaf < member->type->leafCount) {
-        resource.name += member->name ? "." + member->name->text.str() : "";
-        type = member->type;
-        break;
-      }
-      leaf -= member->type->leafCount;
-      passed.emplace_back(member->type, copies);
-    }
+    const Field &member = memberAt(*type->record, leaf);
+    for (const Field *earlier : llvm::ArrayRef(type->record->members).take_front(member.index))
+      passed.emplace_back(earlier->type, 1);
+    resource.name += member.name ? "." + member.name->text.str() : "";
+    leaf -= member.firstLeaf;
+    type = member.type;
   }
   describe(resource, type);
   unsigned offset = 0;
   for (auto [earlier, count] : passed)
     offset += count * countRegisters(earlier, type->object->resourceClass);
   bind(resource, global.annotations, offset);
-  if (options_.stage == dxil::Stage::Library && global.type->withoutArrays() == type && !type->in(View))
+  if (options_.stage == dxil::Stage::Library && !isSplit(global) && !type->in(View))
     resource.symbol = mangle(global);
-  return position;
+  return entry->second;
 }
 
 void Resources::layOut(const ConstantBlock &block, Block &layout) {
@@ -265,7 +286,7 @@ unsigned Resources::positionOf(const ConstantBlock &block) {
   contents->name = resource.name = block.name;
   for (const Variable *member : layout.members) {
     dxil::Field &field = contents->fields.emplace_back();
-    field.name = qualify(member->scope, member->name->text);
+    field.name = qualify(block.location.isInvalid() ? member->scope : nullptr, member->name->text);
     field.type = reflect(member->type);
     field.cbufferOffset = offsets_.lookup(member);
   }

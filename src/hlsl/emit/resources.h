@@ -15,7 +15,9 @@ public:
 
   /// The position in the list of a constant buffer, or of the resource at one leaf of a global.
   unsigned positionOf(const ConstantBlock &block);
-  unsigned positionOf(const Variable &global, unsigned leaf);
+  unsigned positionOf(const Variable &global, unsigned leaf, unsigned index);
+  /// In a struct or a `cbuffer` block, each element of an array is a resource of its own, found by its `index`.
+  static bool isSplit(const Variable &global);
   /// Bytes from the start of its block.
   unsigned offsetOf(const Variable &uniform);
   dxil::ResourceProperties propertiesOf(const Type *resource);
@@ -40,7 +42,8 @@ private:
   Diagnostics &diagnostics_;
   std::vector<dxil::Resource> &list_;
   llvm::DenseMap<const ConstantBlock *, Block> blocks_;
-  llvm::DenseMap<std::pair<const Variable *, unsigned>, unsigned> positions_;
+  llvm::DenseMap<std::tuple<const Variable *, unsigned, unsigned>, unsigned> positions_;
+  unsigned nextSplit_ = 0;
   llvm::DenseMap<const Variable *, unsigned> offsets_;
   llvm::DenseMap<const Type *, dxil::DataTypeRef> reflected_;
 };

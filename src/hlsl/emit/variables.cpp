@@ -137,8 +137,7 @@ static void gatherLeaf(const Type *type, ValuesRef values, unsigned leaf, unsign
     for (uint32_t at = 0; at < type->count; ++at)
       gatherLeaf(type->element, values.drop_front(at * type->element->scalarCount), leaf, width, gathered);
   } else if (type->isStruct()) {
-    const Field *member = *llvm::partition_point(
-        type->record->members, [&](const Field *field) { return field->firstLeaf + field->type->leafCount <= leaf; });
+    const Field *member = &memberAt(*type->record, leaf);
     gatherLeaf(member->type, values.drop_front(member->firstScalar), leaf - member->firstLeaf, width, gathered);
   } else {
     llvm::append_range(gathered, values.slice(leaf, width));

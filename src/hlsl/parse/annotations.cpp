@@ -46,7 +46,11 @@ RegisterBinding Parser::parseRegister() {
       binding.letter = llvm::toLower(text[0]);
       binding.number = number;
       if (accept(tok::l_square)) {
-        binding.number += check_.constantInteger(parseAssignment(), "a register's offset").value_or(0);
+        binding.number +=
+            check_
+                .constantInteger(check_.convert(parseAssignment(), types_.scalar(Scalar::Int), Conversion::Explicit),
+                                 "a register's offset")
+                .value_or(0);
         expect(tok::r_square);
       }
     } else if (at(tok::comma) && !binding.letter && text.size() >= 2 && text[1] == 's') {

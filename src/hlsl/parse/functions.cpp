@@ -77,7 +77,8 @@ Function *Parser::parseSignature(const Specifiers &specifiers, const Declarator 
 bool haveSameParameters(const Function &a, const Function &b) {
   return a.isConstMethod == b.isConstMethod &&
          llvm::equal(a.parameters, b.parameters, [](const Variable *x, const Variable *y) {
-           return x->type->sameAs(y->type) && x->isOut == y->isOut && x->isGroupShared == y->isGroupShared;
+           return x->type->sameAs(y->type) && !differInPromotion(x->type, y->type) && x->isOut == y->isOut &&
+                  x->isGroupShared == y->isGroupShared;
          });
 }
 

@@ -47,6 +47,8 @@ const Type *Parser::builtinInstance(const BuiltinTemplate &pattern, Location loc
   size_t least = object.arguments == ObjectArguments::ElementAndCount ? 2 : 0;
   if (!element || arguments.size() > most || arguments.size() < least || number(1, 0) < 0)
     return fail(most == 2 ? "takes a type and a count" : "takes one type");
+  if (object.in(Patch) && number(1, 0) == 0)
+    return fail("needs at least one control point");
   check_.checkObjectElement(location, object, element);
   return types_.object(&object, element, number(1, 0));
 }

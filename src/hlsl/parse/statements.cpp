@@ -179,7 +179,11 @@ Stmt *Parser::parseLoop(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorI
   stmt->loop = loop;
   stmt->hint = hintOf(attributes, diagnostics_, true);
   if (const Attribute *unroll = findAttribute(attributes, "unroll"); unroll && !unroll->arguments.empty()) {
-    int64_t limit = check_.constantInteger(unroll->arguments[0], "the count of 'unroll'").value_or(0);
+    int64_t limit =
+        check_
+            .constantInteger(check_.convert(unroll->arguments[0], types_.scalar(Scalar::Int), Conversion::Explicit),
+                             "the count of 'unroll'")
+            .value_or(0);
     if (limit < 0)
       diagnostics_.error(unroll->location, "the count of 'unroll' cannot be negative");
     loop->unrollLimit = std::clamp<int64_t>(limit, 0, UINT32_MAX);
@@ -224,11 +228,12 @@ Stmt *Parser::parseSwitch(llvm::ArrayRef<Attribute> attributes) {
   llvm::SmallVector<Stmt *, 16> before, statements;
   expect(tok::l_paren);
   Expr *value = check_.concrete(parseCondition(before));
-  if (!value->isError() && (!value->type->isNumeric() || value->type->scalarCount != 1 || isFloat(value->type->scalar)))
+  if (!value->isError() && (!value->type->isNumeric() || value->type->scalarCount != 1))
     value = check_.error(value->location, "a switch needs an integer, not " + quote(value->type));
   else if (!value->type->isEnum())
-    value =
-        check_.convert(value, types_.scalar(infoOf(value->type->scalar).bits < 32 ? Scalar::Int : value->type->scalar));
+    value = check_.convert(value, types_.scalar(infoOf(value->type->scalar).bits < 32 || isFloat(value->type->scalar)
+                                                    ? Scalar::Int
+                                                    : value->type->scalar));
   expect(tok::r_paren);
   bool hasBraces = accept(tok::l_brace);
   llvm::SaveAndRestore depth(switchDepth_, switchDepth_ + 1);
