@@ -120,6 +120,8 @@ struct Variable : DeclOf<DeclKind::Variable> {
   /// An atomic operation or `DispatchMesh` needs the variable itself, not a copy.
   bool isAtomicTarget = false;
   bool isMeshPayload = false;
+  /// It is declared `static`, so other libraries do not see it.
+  bool isInternal = false;
   /// Position among all variables, in order of declaration.
   unsigned id = 0;
   Scope *scope = nullptr;

@@ -156,5 +156,6 @@ private:
 };
 
 bool derivesFrom(const Record *record, const Record *base);
+bool hasLongVector(const Type *type);
 
 } // namespace dxkiln::hlsl

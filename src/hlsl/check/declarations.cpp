@@ -47,7 +47,9 @@ static bool containsType(const Type *type, llvm::function_ref<bool(const Type *)
                         }));
 }
 
-static bool isLongVector(const Type *type) { return type->isVector() && type->columns > 4; }
+bool hasLongVector(const Type *type) {
+  return containsType(type, [](const Type *part) { return part->isVector() && part->columns > 4; });
+}
 
 void Checker::checkVariable(Variable &variable) {
   const Type *type = variable.type;
@@ -71,13 +73,15 @@ void Checker::checkVariable(Variable &variable) {
     fail("needs a resource's type to hold a heap's descriptor");
   else if (variable.storage == Storage::Uniform && type->isArray() && inner->in(View) && inner->element->hasObject)
     fail("is an array of buffers that hold objects, which cannot be bound");
+  else if (inner->in(Subobject) && (!variable.isGlobal() || symbols_.depth || type->isArray()))
+    fail("is a subobject, which only a global variable can be");
   else if (variable.storage == Storage::GroupShared && type->hasObject)
     fail("holds an object, which groupshared memory cannot");
   else if (variable.storage == Storage::Uniform && type->hasObject && containsType(type, [](const Type *part) {
              return part->in(Query | HitObject | Stream | Patch | NodeObject);
            }))
     fail("must be static to hold this type");
-  else if (variable.storage == Storage::Uniform && containsType(type, isLongVector))
+  else if (variable.storage == Storage::Uniform && hasLongVector(type))
     fail("has a vector of more than four components, which a constant buffer cannot hold");
   else if (!variable.isGlobal() && (!annotations.registers.empty() || annotations.packOffset) &&
            variable.storage == Storage::Local)
@@ -108,7 +112,7 @@ void Checker::checkObjectElement(Location location, const ObjectInfo &object, co
     return fail("it is empty");
   if (element->hasObject && !object.in(View))
     return fail("it holds an object");
-  if (!object.isStructured() && containsType(element, isLongVector))
+  if (!object.isStructured() && hasLongVector(element))
     return fail("it has a vector of more than four components");
   if (!object.isTyped())
     return;

@@ -307,6 +307,8 @@ bool Checker::checkIntrinsicUse(const Callee &callee, const IntrinsicMatch &matc
   if (const Type *element = callee.object ? callee.object->type->element : nullptr;
       row.opcode == dxil::Opcode::TextureGatherRaw && (!isUnsigned(element->scalar) || element->scalarCount != 1))
     return fail("needs a texture of unsigned scalars");
+  if (row.signature.ends_with("struct)") && hasLongVector(match.parameters.back().type))
+    return fail("cannot pass a vector of more than four components to another shader");
   if (row.lowering == Lowering::AddUint64 && match.result->columns != 2 && match.result->columns != 4)
     return fail("takes uint2 or uint4");
   if (row.lowering == Lowering::Sample && !isFloat(firstScalarOf(callee.object->type->element)) &&

@@ -1,6 +1,8 @@
 #include "hlsl/check/ray_stages.h"
 
+#include "hlsl/ast/call_graph.h"
 #include "hlsl/ast/intrinsics.h"
+#include "hlsl/check/checker.h"
 
 namespace dxkiln::hlsl {
 namespace {
@@ -95,18 +97,18 @@ void checkRaySignature(const Function &function, Stage stage, Diagnostics &diagn
     return diagnostics.error(function.location, "an entry point of this stage returns nothing and has " +
                                                     llvm::Twine(expected) + " parameters");
   for (auto [at, parameter] : llvm::enumerate(function.parameters)) {
-    if (!parameter->type->isStruct() || parameter->type->hasObject || !parameter->isIn || parameter->isOut != (at == 0))
+    if (!parameter->type->isStruct() || parameter->type->hasObject || hasLongVector(parameter->type) ||
+        !parameter->isIn || parameter->isOut != (at == 0))
       diagnostics.error(parameter->location, quote(parameter->name) + " must be an " + (at == 0 ? "'inout'" : "'in'") +
-                                                 " struct without objects");
+                                                 " struct without objects or long vectors");
   }
 }
 
 void checkReordering(const Function &function, Stage stage, Diagnostics &diagnostics) {
-  llvm::SmallSetVector<const Function *, 16> reached;
+  llvm::SetVector<const Function *> reached = calleesOf(function);
   reached.insert(&function);
-  for (size_t next = 0; next < reached.size(); ++next) {
-    reached.insert_range(reached[next]->effects.calls);
-    visit(reached[next]->body, [&](const Expr &expr) {
+  for (const Function *callee : reached) {
+    visit(callee->body, [&](const Expr &expr) {
       if (opcodeOf(expr) != Opcode::None && expr.intrinsic->families & (HitObjectStatic | DxFunction) &&
           !dxil::operation(opcodeOf(expr)).allowedIn(stage)) {
         diagnostics.error(expr.location, "'" + expr.intrinsic->name + "' is not available in this stage");

@@ -7,8 +7,6 @@ namespace dxkiln::hlsl {
 
 Expr *Checker::initializeSubobject(const Type *type, Expr *list) {
   llvm::StringRef letters = subobjectOf(type).items;
-  if (symbols_.depth)
-    return error(list->location, "a subobject is declared outside functions");
   if (list->operands.size() != letters.size())
     return error(list->location, quote(type) + " needs " + llvm::Twine(letters.size()) + " items, not " +
                                      llvm::Twine(list->operands.size()));

@@ -278,6 +278,8 @@ Decl *Symbols::makeBuiltin(Name *name) {
     return typeName(builtinStruct(name, {{"Origin", point}, {"TMin", real}, {"Direction", point}, {"TMax", real}}));
   if (text == "BuiltInTriangleIntersectionAttributes")
     return typeName(builtinStruct(name, {{"barycentrics", types.vector(Scalar::Float, 2)}}));
+  if (text == "BuiltInTrianglePositions")
+    return typeName(builtinStruct(name, {{"p0", point}, {"p1", point}, {"p2", point}}));
   if (text == "SAMPLER_FEEDBACK_MIN_MIP" || text == "SAMPLER_FEEDBACK_MIP_REGION_USED")
     return typeName(builtinStruct(name, {}));
   if (text == "RAY_FLAG" || text == "RAYQUERY_FLAG" || text == "COMMITTED_STATUS" || text == "CANDIDATE_TYPE" ||

@@ -1,4 +1,5 @@
 // Entry points: what each stage makes of a function's parameters and result.
+#include "hlsl/ast/call_graph.h"
 #include "hlsl/emit/emitter.h"
 #include "hlsl/emit/mangling.h"
 
@@ -283,13 +284,6 @@ void Emitter::emitClassicStage(const Function &function, bool isPatchConstantFun
   builder_.CreateRetVoid();
 }
 
-static bool reaches(const Function &caller, const Function &callee) {
-  llvm::SetVector<const Function *> reached(llvm::from_range, caller.effects.calls);
-  for (size_t at = 0; at < reached.size(); ++at)
-    reached.insert_range(reached[at]->effects.calls);
-  return reached.contains(&callee);
-}
-
 void Emitter::emitEntryPoint(const Function &function, Stage stage, llvm::StringRef exportedName) {
   llvm::SaveAndRestore current(entry_, &shader_.interface.entryPoints.emplace_back());
   bool isRayStage = stage > Stage::Library && stage <= Stage::Callable;
@@ -308,7 +302,7 @@ void Emitter::emitEntryPoint(const Function &function, Stage stage, llvm::String
   emitClassicStage(function, false);
   if (!patchConstants)
     return;
-  if (reaches(function, *patchConstants) || reaches(*patchConstants, function)) {
+  if (calleesOf(function).contains(patchConstants) || calleesOf(*patchConstants).contains(&function)) {
     return error(function.location, "a hull shader and its patch constant function must not call each other");
   }
   emitClassicStage(*patchConstants, true);

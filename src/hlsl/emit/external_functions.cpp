@@ -22,7 +22,9 @@ public:
     if (llvm::Function *known = emitter_.shader_.module->getFunction(symbol))
       return known;
     if (!canCross(function_.result, function_.location) || !llvm::all_of(parameters_, [&](const Variable *parameter) {
-          return canCross(parameter->type, parameter->location);
+          if (parameter->isGroupShared)
+            emitter_.error(parameter->location, "a groupshared parameter cannot pass from one library to another");
+          return !parameter->isGroupShared && canCross(parameter->type, parameter->location);
         }))
       return nullptr;
     llvm::SmallVector<llvm::Type *> types(parameters_.size() + returnsByAddress_, builder_.getPtrTy());
@@ -93,7 +95,9 @@ public:
   }
 
 private:
-  static bool goesByAddress(const Variable &parameter) { return parameter.isOut || parameter.type->isAggregate(); }
+  static bool goesByAddress(const Variable &parameter) {
+    return parameter.isOut || parameter.type->isAggregate() || parameter.type->in(Patch);
+  }
 
   /// The address of the result comes first, or after a method's object.
   unsigned resultPosition() const { return function_.self != nullptr; }
@@ -102,9 +106,10 @@ private:
   }
 
   bool canCross(const Type *type, Location location) {
-    if (type->hasObject && !type->in(HitObject))
+    bool isPlain = !type->hasObject || type->in(HitObject) || (type->in(Patch) && function_.body);
+    if (!isPlain)
       emitter_.error(location, quote(type) + " holds an object, which cannot pass from one library to another");
-    return !type->hasObject || type->in(HitObject);
+    return isPlain;
   }
 
   llvm::Type *memoryType(const Type *type) { return emitter_.memoryTypeOf(type, /*keepsVectors=*/true); }

@@ -1,4 +1,6 @@
 // Libraries: which functions they export and under which names, and the statics that those functions share.
+#include "dxil/names.h"
+#include "hlsl/ast/call_graph.h"
 #include "hlsl/check/nodes.h"
 #include "hlsl/check/ray_stages.h"
 #include "hlsl/emit/emitter.h"
@@ -11,23 +13,31 @@ namespace dxkiln::hlsl {
 using dxil::Stage;
 
 static std::optional<Stage> stageNamed(llvm::StringRef name) {
-  static constexpr llvm::StringLiteral Names[] = {
-      "pixel",  "vertex",     "geometry", "hull",     "domain", "compute",       "",    "raygeneration", "intersection",
-      "anyhit", "closesthit", "miss",     "callable", "mesh",   "amplification", "node"};
-  const auto *found = llvm::find(Names, name);
-  return found == std::end(Names) || name.empty() ? std::nullopt : std::optional(Stage(found - Names));
+  for (unsigned number = 0; number <= unsigned(Stage::Node); ++number)
+    if (Stage(number) != Stage::Library && dxil::nameOf(Stage(number)) == name)
+      return Stage(number);
+  return std::nullopt;
+}
+
+/// The argument of an attribute that takes one string, or null.
+static const Name *textOf(const Attribute *attribute) {
+  return attribute && attribute->arguments.size() == 1 && attribute->arguments[0]->kind == ExprKind::String
+             ? attribute->arguments[0]->text
+             : nullptr;
 }
 
 /// Whether it can leave the library, and so come back through an exported function.
-static bool callsOut(const Function &root) {
-  llvm::SmallSetVector<const Function *, 16> reached;
-  reached.insert(&root);
-  for (size_t next = 0; next < reached.size(); ++next) {
-    if (!reached[next]->body)
-      return true;
-    reached.insert_range(reached[next]->effects.calls);
-  }
-  return false;
+static bool callsOut(const Function &function) {
+  return llvm::any_of(calleesOf(function), [](const Function *callee) { return !callee->body; });
+}
+
+/// Whether a patch constant function has the same code for both hull shaders.
+static bool haveSamePatches(const dxil::EntryPoint &a, const dxil::EntryPoint &b) {
+  auto same = [](const dxil::SignatureElement &x, const dxil::SignatureElement &y) {
+    return x.name == y.name && x.indices == y.indices;
+  };
+  return a.tessellation.partitioning == b.tessellation.partitioning && llvm::equal(a.inputs, b.inputs, same) &&
+         llvm::equal(a.outputs, b.outputs, same);
 }
 
 class Emitter::Library {
@@ -54,20 +64,36 @@ private:
     return options_.payloadQualifiers.value_or(options_.shaderModel >= dxil::Version{6, 7});
   }
 
+  /// Without `[shader]`, some attributes still make an entry point, as they do in DXC.
+  std::optional<Stage> impliedStage(const Function &function) {
+    static constexpr std::pair<llvm::StringLiteral, std::optional<Stage>> Implications[] = {
+        {"patchconstantfunc", Stage::Hull}, {"maxvertexcount", Stage::Geometry}, {"domain", Stage::Domain},
+        {"clipplanes", Stage::Vertex},      {"earlydepthstencil", Stage::Pixel}, {"numthreads", std::nullopt}};
+    for (auto [name, stage] : Implications) {
+      if (const Attribute *attribute = findAttribute(function.annotations.attributes, name)) {
+        diagnostics_.warning(attribute->location, "misplaced-attributes",
+                             "in a library, '" + name + "' belongs with the attribute 'shader'");
+        return stage;
+      }
+    }
+    return std::nullopt;
+  }
+
   std::optional<Stage> stageOf(const Function &function) {
-    std::optional<Stage> stage;
+    const Attribute *first = findAttribute(function.annotations.attributes, "shader");
+    if (!first)
+      return impliedStage(function);
     for (const Attribute &shader : function.annotations.attributes) {
       if (!shader.name->text.equals_insensitive("shader"))
         continue;
-      bool isString = shader.arguments.size() == 1 && shader.arguments[0]->kind == ExprKind::String;
-      std::optional<Stage> named = isString ? stageNamed(shader.arguments[0]->text->text) : std::nullopt;
-      if (!named)
+      if (!textOf(&shader) || !stageNamed(textOf(&shader)->text)) {
         diagnostics_.error(shader.location, "'shader' takes the name of a stage, such as \"compute\"");
-      else if (stage && stage != named)
-        diagnostics_.error(shader.location, "an entry point has only one stage");
-      stage = stage ? stage : named;
+        return std::nullopt;
+      }
+      if (textOf(&shader) != textOf(first))
+        diagnostics_.error(first->location, "an entry point has only one stage");
     }
-    return stage;
+    return stageNamed(textOf(first)->text);
   }
 
   void checkEntry(const Function &function, Stage stage) {
@@ -95,8 +121,19 @@ private:
     emitter_.emitSubobjects();
   }
 
+  void checkPatchConstantFunction(const Function &hull) {
+    const Attribute *attribute = findAttribute(hull.annotations.attributes, "patchconstantfunc");
+    if (!textOf(attribute))
+      return;
+    if (const Function *found =
+            emitter_.findFunction(textOf(attribute)->text, attribute->location, "the patch constant function"))
+      patchConstantFunctions_.insert(found);
+  }
+
   void checkUses() {
     for (auto [function, stage, name] : defined_) {
+      if (stage == Stage::Hull)
+        checkPatchConstantFunction(*function);
       if (stage && dxil::isRayStage(*stage) && usesPayloadQualifiers())
         checkPayloadUse(*function, *stage, diagnostics_);
       if (stage && options_.shaderModel >= dxil::Version{6, 9})
@@ -120,9 +157,15 @@ private:
       if (candidate.function->isStatic || (options_.exportShadersOnly && !candidate.stage) ||
           !namesFunction(own, *candidate.function))
         continue;
-      for (llvm::StringRef alias : llvm::split(aliases, ','))
+      // As in DXC, the name of such an entry point also stands for the plain function that it was written as.
+      bool isAlsoPlain = candidate.stage && *candidate.stage <= Stage::Compute && candidate.stage != Stage::Geometry &&
+                         !options_.exportShadersOnly;
+      for (llvm::StringRef alias : llvm::split(aliases, ',')) {
         if (!alias.empty())
           exports_.push_back({candidate.function, candidate.stage, plainName(alias)});
+        if (!alias.empty() && isAlsoPlain)
+          exports_.push_back({candidate.function, std::nullopt, plainName(alias)});
+      }
     }
     if (exports_.size() == before)
       diagnostics_.error({}, "-exports lists '" + item + "', which names no function that can be exported");
@@ -143,19 +186,21 @@ private:
         diagnostics_.error(function->location, "another entry point is already named '" + name + "'");
   }
 
-  bool isPatchConstantFunction(const Function &function) const {
-    return llvm::any_of(defined_, [&](const Export &item) {
-      const Attribute *attribute = item.stage == Stage::Hull
-                                       ? findAttribute(item.function->annotations.attributes, "patchconstantfunc")
-                                       : nullptr;
-      return attribute && attribute->arguments.size() == 1 && attribute->arguments[0]->kind == ExprKind::String &&
-             attribute->arguments[0]->text == function.name;
-    });
+  /// A hull shader has just been emitted with its patch constant function, which an earlier one may already have.
+  void sharePatchConstantFunction() {
+    llvm::MutableArrayRef<dxil::EntryPoint> entries = emitter_.shader_.interface.entryPoints;
+    std::string &symbol = entries.back().tessellation.patchConstantFunction;
+    const dxil::EntryPoint *owner = llvm::find_if(
+        entries, [&](const dxil::EntryPoint &entry) { return entry.tessellation.patchConstantFunction == symbol; });
+    if (owner != &entries.back() && haveSamePatches(*owner, entries.back()))
+      emitter_.function_->eraseFromParent();
+    else
+      symbol = emitter_.function_->getName();
   }
 
   void emitExports() {
     llvm::erase_if(exports_,
-                   [&](const Export &item) { return !item.stage && isPatchConstantFunction(*item.function); });
+                   [&](const Export &item) { return !item.stage && patchConstantFunctions_.contains(item.function); });
     bool hasPlainFunction = llvm::any_of(exports_, [](const Export &item) { return !item.stage; });
     for (auto [function, stage, name] : exports_) {
       llvm::SaveAndRestore global(emitter_.staticsAreGlobal_, !stage || (hasPlainFunction && callsOut(*function)));
@@ -163,6 +208,8 @@ private:
         emitter_.emitEntryPoint(*function, *stage, name);
       else
         emitter_.emitExported(*function, mangle(*function, name));
+      if (stage == Stage::Hull && !diagnostics_.hasErrors())
+        sharePatchConstantFunction();
     }
   }
 
@@ -186,6 +233,7 @@ private:
   const Options &options_;
   Diagnostics &diagnostics_;
   std::vector<Export> defined_, exports_;
+  llvm::SmallPtrSet<const Function *, 2> patchConstantFunctions_;
 };
 
 void Emitter::emitLibrary() { Library(*this).emit(); }

@@ -83,7 +83,7 @@ public:
     const Type *own = parameter.type->canonical;
     // Structs go by address anyway, and arrays show the direction as a qualifier of their elements.
     llvm::StringRef qualifier = parameter.isOut ? "$$CA" : parameter.isConst && own->isArray() ? "$$CB" : "";
-    std::pair key(own, own->isStruct() ? "" : qualifier);
+    std::pair key(own, qualifier);
     if (const auto *known = llvm::find(parameters_, key); known != parameters_.end()) {
       text += char('0' + (known - parameters_.begin()));
       return;

@@ -7,14 +7,14 @@ using llvm::Value;
 
 static std::string structName(const Type *type) {
   if (type->isMatrix())
-    return ("class.matrix." + infoOf(type->scalar).name + "." + llvm::Twine(type->rows) + "." +
+    return ("class.matrix." + infoOf(type->scalar).name + "." + llvm::Twine(unsigned(type->rows)) + "." +
             llvm::Twine(type->columns))
         .str();
   return (type->record->isClass ? "class." : "struct.") + (type->record->name ? type->record->qualifiedName : "anon");
 }
 
 llvm::Type *Emitter::memoryTypeOf(const Type *type, bool keepsVectors) {
-  if (type->isArray())
+  if (type->isArray() || type->in(Patch))
     return llvm::ArrayType::get(memoryTypeOf(type->element, keepsVectors), type->count);
   if (!type->isStruct() && !type->isVector() && !type->isMatrix())
     return builder_.storedTypeOf(type);

@@ -295,6 +295,9 @@ unsigned Resources::positionOf(const ConstantBlock &block) {
   resource.properties.resourceClass = block.isTextureBuffer ? dxil::ResourceClass::SRV : dxil::ResourceClass::CBuffer;
   resource.properties.kind = block.isTextureBuffer ? dxil::ResourceKind::TBuffer : dxil::ResourceKind::CBuffer;
   bind(resource, block.annotations);
+  // No automatic binding moves `$Globals` to another space.
+  if (block.location.isInvalid())
+    resource.space = 0;
   return layout.position;
 }
 

@@ -1,5 +1,6 @@
 // The storage of variables and temporaries.
 #include "hlsl/emit/emitter.h"
+#include "hlsl/emit/mangling.h"
 
 namespace dxkiln::hlsl {
 
@@ -154,11 +155,18 @@ static llvm::Constant *constantArray(Arithmetic &builder, ValuesRef values) {
 /// `initial` is empty for groupshared memory.
 Place Emitter::allocateGlobal(const Variable &variable, ValuesRef initial) {
   bool isShared = variable.storage == Storage::GroupShared;
+  unsigned pieces = 0;
   auto makeGlobal = [&](llvm::Type *type, llvm::Constant *initializer) {
     auto *global =
         new llvm::GlobalVariable(*shader_.module, type, false, llvm::GlobalValue::InternalLinkage, initializer,
                                  variable.name ? variable.name->text : "", nullptr, llvm::GlobalValue::NotThreadLocal,
                                  isShared ? dxil::GroupSharedAddressSpace : 0);
+    // Libraries that declare the same groupshared variable share it once they are linked.
+    if (isShared && options_.stage == dxil::Stage::Library && !variable.isInternal) {
+      global->setName(mangle(variable) + (pieces++ ? "." + std::to_string(pieces - 1) : ""));
+      global->setLinkage(llvm::GlobalValue::ExternalLinkage);
+      global->setInitializer(nullptr);
+    }
     global->setAlignment(llvm::Align(std::max(4U, resources_->naturalLayout.alignmentOf(variable.type))));
     return global;
   };

@@ -142,6 +142,9 @@ void Parser::parseDeclaration(llvm::ArrayRef<Attribute> attributes, llvm::SmallV
     return parseStaticAssert();
   Specifiers specifiers = parseSpecifiers(attributes);
   if (at(tok::semi) && (specifiers.declaresType || symbols_.depth)) {
+    // The fields of a member without a name are found as those of a base are.
+    if (currentRecord() && !symbols_.depth && specifiers.type->isStruct() && !specifiers.type->record->name)
+      symbols_.addMember(currentRecord(), nullptr, specifiers.location, specifiers.type)->isBase = true;
     take();
     return;
   }
@@ -264,6 +267,7 @@ Variable *Parser::parseVariable(const Specifiers &specifiers, const Declarator &
   } else {
     variable = symbols_.makeVariable(declarator.name, declarator.location, declarator.type, storage);
     variable->isConst = specifiers.isConst;
+    variable->isInternal = specifiers.isStatic;
     variable->isGroupShared = specifiers.isGroupShared;
     variable->annotations = declarator.annotations;
     parseAnnotations(variable->annotations);

@@ -17,6 +17,8 @@ void Parser::parseParameter(Function &function) {
   parseAnnotations(parameter->annotations);
   if (specifiers.isStatic || specifiers.isExtern || specifiers.isTypedef || specifiers.isExport || specifiers.isAuto)
     diagnostics_.error(specifiers.location, "a parameter cannot be 'static', 'extern', 'typedef', 'export' or 'auto'");
+  else if (specifiers.isGroupShared && (specifiers.isIn || specifiers.isOut))
+    diagnostics_.error(specifiers.location, "a groupshared parameter cannot be 'in' or 'out'");
   else if (specifiers.isOut && (specifiers.isConst || specifiers.isUniform))
     diagnostics_.error(specifiers.location, "an 'out' parameter cannot be 'const' or 'uniform'");
   if (accept(tok::equal)) {

@@ -6,6 +6,11 @@
 namespace dxkiln::hlsl {
 
 Expr *Parser::parseReal(Location location, llvm::StringRef text) {
+  // From HLSL 202x on, a suffix can name the width.
+  for (auto [sized, letter] : {std::pair("f16", 'h'), {"f32", 'f'}, {"f64", 'l'}})
+    if (options_.languageVersion >= Version202x && text.ends_with_insensitive(sized) &&
+        (letter != 'h' || options_.native16BitTypes))
+      return parseReal(location, text.drop_back(3).str() + letter);
   llvm::StringRef digits = text.rtrim("fFhHlL");
   llvm::StringRef suffix = text.drop_front(digits.size());
   double value = 0;

@@ -66,9 +66,12 @@ void Parser::applyTemplateArguments(ResolvedName &name) {
   }
   Template *pattern = decl->as<Template>();
   if (pattern && pattern->makes != Template::Makes::Function) {
-    if (!at(tok::less))
+    bool hasDefaults = !pattern->parameters.empty() && pattern->parameters[0].defaultAt;
+    if (!at(tok::less) && !hasDefaults)
       diagnostics_.error(name.location, quote(name.name) + " is a template and needs arguments");
-    name.decl = at(tok::less) ? instantiate(*pattern, parseTemplateArguments(), name.location) : nullptr;
+    name.decl = at(tok::less) ? instantiate(*pattern, parseTemplateArguments(), name.location)
+                : hasDefaults ? instantiate(*pattern, {}, name.location)
+                              : nullptr;
     if (!name.decl)
       name.type = types_.error();
   } else if (at(tok::less)) {
@@ -114,6 +117,7 @@ static bool startsSpecifiers(Keyword keyword) {
   case Class:
   case ColumnMajor:
   case Const:
+  case Decltype:
   case Enum:
   case Export:
   case Extern:

@@ -67,6 +67,13 @@ void Parser::parseBaseType(Specifiers &specifiers) {
     specifiers.declaresType = true;
   } else if (accept(Keyword::Void)) {
     specifiers.type = types_.voidType();
+  } else if (accept(Keyword::Decltype)) {
+    Effects unevaluated;
+    llvm::SaveAndRestore effects(check_.effects, &unevaluated);
+    llvm::SaveAndRestore brackets(inTemplateArguments_, false);
+    if (expect(tok::l_paren))
+      specifiers.type = parseExpression()->type;
+    expect(tok::r_paren);
   } else if (accept(Keyword::Auto)) {
     specifiers.isAuto = true;
   } else if (accept(Keyword::Unsigned)) {

@@ -52,11 +52,14 @@ void Parser::classifyTemplate(Template &pattern) {
     pattern.patternAt = tokens_[position + 1].is(tok::less) ? position + 1 : 0;
   };
   const Token &first = tokens_[at];
-  if ((first.is(Keyword::Struct) || first.is(Keyword::Class) || first.is(Keyword::Using)) && tokens_[at + 1].isName()) {
+  unsigned nameAt = at + 1;
+  while (tokens_[nameAt].is(tok::l_square))
+    nameAt = skipBrackets(nameAt);
+  if ((first.is(Keyword::Struct) || first.is(Keyword::Class) || first.is(Keyword::Using)) && tokens_[nameAt].isName()) {
     pattern.makes = first.is(Keyword::Using) ? Template::Makes::Alias : Template::Makes::Struct;
     pattern.declarationAt = at;
-    setName(at + 1);
-    pattern.parametersAt = pattern.patternAt ? skipAngles(pattern.patternAt) : at + 2;
+    setName(nameAt);
+    pattern.parametersAt = pattern.patternAt ? skipAngles(pattern.patternAt) : nameAt + 1;
     pattern.isDefined = !tokens_[pattern.parametersAt].is(tok::semi);
     return;
   }
@@ -234,6 +237,9 @@ TemplateArguments Parser::parseTemplateArguments() {
       arguments.push_back({value ? expr->type : types_.error(), value});
     }
   }
+  if (const Token &last = tokens_[position_ - 1];
+      last.is(tok::greatergreater) && options_.languageVersion < Version202x)
+    diagnostics_.error(last.location, "before HLSL 202x, two closing angle brackets need a space between them");
   return arguments;
 }
 
@@ -359,6 +365,10 @@ Decl *Parser::instantiate(Template &primary, const TemplateArguments &given, Loc
     record.name = primary.name;
     record.scope.parent = scope;
     record.isClass = tokens_[pattern->declarationAt].is(Keyword::Class);
+    {
+      llvm::SaveAndRestore head(position_, pattern->declarationAt + 1);
+      record.attributes = parseAttributes();
+    }
     parseStructDefinition(record);
   }
   return type;

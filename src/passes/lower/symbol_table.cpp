@@ -119,11 +119,15 @@ dxil::Value SymbolTable::retype(dxil::Value pointer, TypeId pointee, MakeAddress
     return pointer;
   SmallVector<dxil::Value, 4> operands = {pointer, out_.i32(0)};
   TypeId inner = original.element;
-  for (; inner && inner != pointee; inner = out_.memberType(inner, 0))
+  // A matrix is a struct that is accessed as one vector.
+  bool wantsVector = out_[pointee].kind == dxil::TypeKind::Vector;
+  auto isMatrix = [&](TypeId id) { return wantsVector && out_[id].name.starts_with("class.matrix."); };
+  for (; inner && inner != pointee && !isMatrix(inner); inner = out_.memberType(inner, 0))
     operands.push_back(out_.i32(0));
-  TypeId result = out_.pointerType(pointee, original.addressSpace);
-  return inner ? make(InstructionKind::GetElementPtr, result, operands)
-               : make(InstructionKind::BitCast, result, pointer);
+  if (inner && inner != original.element)
+    pointer = make(InstructionKind::GetElementPtr, out_.pointerType(inner, original.addressSpace), operands);
+  return inner == pointee ? pointer
+                          : make(InstructionKind::BitCast, out_.pointerType(pointee, original.addressSpace), pointer);
 }
 
 dxil::AttributesId SymbolTable::attributesOf(Function &function) {
