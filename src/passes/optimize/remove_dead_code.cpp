@@ -87,11 +87,23 @@ private:
       for (Instruction *write : writes_[&instruction])
         mark(write);
     }
+    if (hasTrait(instruction, dxil::trait::Wave | dxil::trait::Gradient | dxil::trait::Barrier))
+      markIterations(*instruction.getParent());
     unsigned block = instruction.getParent()->getNumber();
     if (!liveBlocks_[block])
       for (BasicBlock *controller : controllers_[block])
         mark(controller->getTerminator());
     liveBlocks_.set(block);
+  }
+
+  /// Lanes meet only in the same iteration, so every way round the loops that hold `block` matters.
+  void markIterations(BasicBlock &block) {
+    if (!cycles_)
+      cycles_.emplace().compute(function_);
+    for (Cycle *cycle = cycles_->getCycle(&block); cycle; cycle = cycle->getParentCycle())
+      for (BasicBlock *latch : predecessors(cycle->getHeader()))
+        if (cycle->contains(latch))
+          mark(latch->getTerminator());
   }
 
   bool sweep() {
@@ -121,6 +133,7 @@ private:
   Compilation &compilation_;
   Function &function_;
   PostDomTreeBase<BasicBlock> postDominators_;
+  std::optional<CycleInfo> cycles_;
   DenseSet<Instruction *> live_;
   BitVector liveBlocks_;
   /// For each block, those whose branches decide whether it runs.
