@@ -66,6 +66,44 @@ Constant *convertNumber(Instruction::CastOps opcode, Constant *number, Type *typ
   return ConstantFoldCastInstruction(opcode, number, type);
 }
 
+/// Whether `value` is a constant or an extension that `type` holds.
+bool isExtended(Value *value, Type *type, bool isSigned) {
+  unsigned width = type->getIntegerBitWidth();
+  if (auto *constant = dyn_cast<ConstantInt>(value))
+    return isSigned ? constant->getValue().isSignedIntN(width) : constant->getValue().isIntN(width);
+  return (isSigned ? isa<SExtInst>(value) : isa<ZExtInst>(value)) &&
+         cast<CastInst>(value)->getSrcTy()->getIntegerBitWidth() <= width;
+}
+
+/// Whether the low bits of a 64-bit value can be computed in `type` from what was extended to make it.
+bool canNarrow(Value *value, Type *type, unsigned depth = 4) {
+  if (isa<ConstantInt, ZExtInst, SExtInst>(value))
+    return true;
+  auto *binary = dyn_cast<BinaryOperator>(value);
+  if (!binary || !binary->hasOneUse() || depth == 0)
+    return false;
+  Value *left = binary->getOperand(0), *right = binary->getOperand(1);
+  if (binary->isShift() && possibleBits(right).uge(type->getIntegerBitWidth()))
+    return false;
+  switch (binary->getOpcode()) {
+  case Instruction::LShr:
+  case Instruction::UDiv:
+  case Instruction::URem: return isExtended(left, type, false) && isExtended(right, type, false);
+  case Instruction::AShr:
+  case Instruction::SDiv:
+  case Instruction::SRem: return false;
+  default: return canNarrow(left, type, depth - 1) && canNarrow(right, type, depth - 1);
+  }
+}
+
+Value *narrow(Builder &builder, Value *value, Type *type) {
+  auto *binary = dyn_cast<BinaryOperator>(value);
+  if (!binary)
+    return builder.resize(value, type);
+  Value *left = narrow(builder, binary->getOperand(0), type);
+  return builder.unmaskedBinary(binary->getOpcode(), left, narrow(builder, binary->getOperand(1), type));
+}
+
 Value *foldTruncation(Builder &builder, Value *value, Type *type) {
   Value *x = nullptr, *y = nullptr;
   if (match(value, m_CombineOr(m_ZExtOrSExt(m_Value(x)), m_Trunc(m_Value(x)))))
@@ -80,7 +118,9 @@ Value *foldTruncation(Builder &builder, Value *value, Type *type) {
     for (auto [kept, dropped] : {std::pair(x, y), std::pair(y, x)})
       if (possibleBits(dropped).countr_zero() >= width)
         return builder.resize(kept, type);
-  return nullptr;
+  // 64-bit integers are an optional feature, and slow.
+  return type->isIntegerTy(32) && isa<BinaryOperator>(value) && canNarrow(value, type) ? narrow(builder, value, type)
+                                                                                       : nullptr;
 }
 
 Value *foldConversionChain(Builder &builder, Instruction::CastOps opcode, CastInst &inner, Type *type) {
@@ -93,6 +133,9 @@ Value *foldConversionChain(Builder &builder, Instruction::CastOps opcode, CastIn
     return builder.convert(opcode, source, type);
   if (first == Instruction::ZExt && opcode == Instruction::SExt)
     return builder.convert(first, source, type);
+  if (extends && inner.getType()->isIntegerTy(64) && source->getType()->isIntegerTy(32) &&
+      (opcode == Instruction::SIToFP || (opcode == Instruction::UIToFP && first == Instruction::ZExt)))
+    return builder.resize(source, type, first == Instruction::SExt);
   if (source->getType() != type)
     return nullptr;
   if (first == Instruction::FPExt && opcode == Instruction::FPTrunc)
@@ -100,6 +143,11 @@ Value *foldConversionChain(Builder &builder, Instruction::CastOps opcode, CastIn
   if (first == Instruction::Trunc && opcode == Instruction::ZExt) {
     APInt mask = APInt::getLowBitsSet(type->getIntegerBitWidth(), inner.getType()->getIntegerBitWidth());
     return builder.binary(Instruction::And, source, builder.getInt(mask));
+  }
+  // This does without the optional 16-bit types.
+  if (first == Instruction::Trunc && opcode == Instruction::SExt && inner.getType()->isIntegerTy(16)) {
+    Constant *spare = ConstantInt::get(type, type->getIntegerBitWidth() - 16);
+    return builder.unmaskedBinary(Instruction::AShr, builder.unmaskedBinary(Instruction::Shl, source, spare), spare);
   }
   return nullptr;
 }
@@ -161,6 +209,15 @@ Value *foldCompare(Builder &builder, CmpInst::Predicate predicate, Value *left, 
                            : builder.compare(CmpInst::getSwappedPredicate(predicate), right, left);
   if (left == right && (CmpInst::isTrueWhenEqual(predicate) || CmpInst::isFalseWhenEqual(predicate)))
     return builder.getInt1(CmpInst::isTrueWhenEqual(predicate));
+  if (Type *word = builder.getInt32Ty(); left->getType()->isIntegerTy(64)) {
+    for (bool isSigned : {false, true}) {
+      if (!isExtended(left, word, isSigned) || !isExtended(right, word, isSigned))
+        continue;
+      Value *narrowLeft = builder.resize(left, word);
+      return builder.compare(isSigned ? predicate : ICmpInst::getUnsignedPredicate(predicate), narrowLeft,
+                             builder.resize(right, word));
+    }
+  }
   if (!isNumber(right))
     return nullptr;
   if (Value *folded = foldIntoChoice(builder, left, [&](Value *arm) { return builder.compare(predicate, arm, right); }))
@@ -215,9 +272,9 @@ Value *foldSelect(Builder &builder, Value *condition, Value *ifTrue, Value *ifFa
   return nullptr;
 }
 
-Value *fold(Builder &builder, Instruction &instruction, bool allowFastMath) {
+Value *fold(Builder &builder, Instruction &instruction, bool usesKnown) {
   bool fast = isFast(instruction);
-  FoldRules rules = {.fast = fast && allowFastMath, .usesKnown = true};
+  FoldRules rules = {fast, usesKnown};
   builder.SetInsertPoint(&instruction);
   builder.setStrictMath(!fast);
   auto operand = [&](unsigned position) { return instruction.getOperand(position); };

@@ -16,7 +16,7 @@ struct FoldRules {
 };
 
 /// Inserts before `instruction`. Phis and memory are left to the passes.
-llvm::Value *fold(Builder &builder, llvm::Instruction &instruction, bool allowFastMath);
+llvm::Value *fold(Builder &builder, llvm::Instruction &instruction, bool usesKnown);
 
 /// A commutative operator's constant is on the right.
 llvm::Value *foldBinary(Builder &builder, llvm::Instruction::BinaryOps opcode, llvm::Value *left, llvm::Value *right,

@@ -56,7 +56,7 @@ struct Split {
 
 class RealAlgebra {
 public:
-  explicit RealAlgebra(Builder &builder) : builder_(builder) {}
+  RealAlgebra(Builder &builder, bool usesKnown) : builder_(builder), usesKnown_(usesKnown) {}
 
   Value *add(Value *left, Value *right) {
     if (match(right, m_AnyZeroFP()))
@@ -105,11 +105,11 @@ public:
       return multiplyVariables(left, right);
     if (auto product = split(left, FMul))
       return combine(FMul, product->term, constant(FMul, product->constant, right));
-    if (auto *quotient = fast(left, FDiv); quotient && isNumber(quotient->getOperand(0)) && left->hasOneUse())
+    if (auto *quotient = fast(left, FDiv); quotient && isNumber(quotient->getOperand(0)) && dies(left))
       return combine(FDiv, constant(FMul, quotient->getOperand(0), right), quotient->getOperand(1));
     // (x * a + b) * c
-    auto sum = left->hasOneUse() ? split(left, FAdd) : std::nullopt;
-    auto product = sum && sum->term->hasOneUse() ? split(sum->term, FMul) : std::nullopt;
+    auto sum = dies(left) ? split(left, FAdd) : std::nullopt;
+    auto product = sum && dies(sum->term) ? split(sum->term, FMul) : std::nullopt;
     Value *factor = product ? constant(FMul, product->constant, right) : nullptr;
     Value *offset = factor ? constant(FMul, sum->constant, right) : nullptr;
     return offset ? builder_.binary(FAdd, builder_.binary(FMul, product->term, factor), offset) : nullptr;
@@ -128,6 +128,9 @@ public:
   }
 
 private:
+  /// Whether nothing else uses an operand of the instruction being folded.
+  bool dies(const Value *operand) const { return usesKnown_ && operand->hasOneUse(); }
+
   static BinaryOperator *fast(Value *value, Instruction::BinaryOps opcode) {
     auto *binary = dyn_cast<BinaryOperator>(value);
     return binary && binary->getOpcode() == opcode && isFast(*binary) ? binary : nullptr;
@@ -157,7 +160,7 @@ private:
     Split first = split(left, FMul).value_or(Split{left, one}), second = split(right, FMul).value_or(Split{right, one});
     if (first.term == second.term)
       return combine(FMul, first.term, constant(opcode, first.constant, second.constant));
-    if (first.constant == one || first.constant != second.constant || !left->hasOneUse() || !right->hasOneUse())
+    if (first.constant == one || first.constant != second.constant || !dies(left) || !dies(right))
       return nullptr;
     return builder_.binary(FMul, builder_.binary(opcode, first.term, second.term), first.constant);
   }
@@ -168,7 +171,7 @@ private:
       return builder_.binary(FMul, operand, operand);
     }
     for (auto [first, second] : {std::pair(left, right), std::pair(right, left)}) {
-      if (!first->hasOneUse())
+      if (!dies(first))
         continue;
       // Signs move outwards, where a sum absorbs them.
       if (Value *operand = negated(first))
@@ -180,6 +183,7 @@ private:
   }
 
   Builder &builder_;
+  bool usesKnown_;
 };
 
 } // namespace
@@ -191,7 +195,7 @@ Value *foldFloatBinary(Builder &builder, Instruction::BinaryOps opcode, Value *l
     return folded;
   if (!rules.fast)
     return nullptr;
-  switch (RealAlgebra algebra(builder); opcode) {
+  switch (RealAlgebra algebra(builder, rules.usesKnown); opcode) {
   case FAdd: return algebra.add(left, right);
   case FSub: return algebra.subtract(left, right);
   case FMul: return algebra.multiply(left, right);

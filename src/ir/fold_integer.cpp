@@ -1,6 +1,7 @@
 // Folds integer arithmetic of any width. Every rule here is exact.
 #include "ir/fold.h"
 
+#include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace dxkiln::ir {
@@ -202,6 +203,35 @@ Value *foldSubtraction(Builder &builder, Value *left, Value *right) {
   return nullptr;
 }
 
+/// Two comparisons of one integer with constants, where one comparison says the same.
+Value *mergeRanges(Builder &builder, Instruction::BinaryOps opcode, Value *left, Value *right) {
+  CmpPredicate first, second;
+  Value *x = nullptr;
+  const APInt *firstBound = nullptr, *secondBound = nullptr;
+  if (opcode == Xor || !match(left, m_ICmp(first, m_Value(x), m_APInt(firstBound))) ||
+      !match(right, m_ICmp(second, m_Specific(x), m_APInt(secondBound))))
+    return nullptr;
+  ConstantRange one = ConstantRange::makeExactICmpRegion(first, *firstBound),
+                other = ConstantRange::makeExactICmpRegion(second, *secondBound);
+  std::optional<ConstantRange> both = opcode == And ? one.exactIntersectWith(other) : one.exactUnionWith(other);
+  if (!both)
+    return nullptr;
+  CmpInst::Predicate predicate;
+  APInt bound, offset;
+  both->getEquivalentICmp(predicate, bound, offset);
+  if (!offset.isZero() && !(left->hasOneUse() && right->hasOneUse()))
+    return nullptr;
+  return builder.compare(predicate, builder.binary(Add, x, builder.getInt(offset)), builder.getInt(bound));
+}
+
+bool areOpposites(Value *left, Value *right) {
+  auto *first = dyn_cast<CmpInst>(left), *second = dyn_cast<CmpInst>(right);
+  if (!first || !second)
+    return match(left, m_Not(m_Specific(right)));
+  return first->getInversePredicate() == second->getPredicate() &&
+         equal(first->operand_values(), second->operand_values());
+}
+
 /// Tried with the operands in both orders.
 Value *foldCommutative(Builder &builder, Instruction::BinaryOps opcode, Value *left, Value *right, FoldRules rules) {
   Type *type = left->getType();
@@ -220,8 +250,10 @@ Value *foldCommutative(Builder &builder, Instruction::BinaryOps opcode, Value *l
     return nullptr;
   if (left == right)
     return opcode == Xor ? Constant::getNullValue(type) : left;
-  if (match(left, m_Not(m_Specific(right))))
+  if (areOpposites(left, right))
     return opcode == And ? Constant::getNullValue(type) : Constant::getAllOnesValue(type);
+  if (Value *merged = mergeRanges(builder, opcode, left, right))
+    return merged;
   if (opcode == Xor && match(left, m_c_Xor(m_Specific(right), m_Value(x))))
     return x;
   if (opcode != Xor && match(left, m_c_And(m_Specific(right), m_Value())))

@@ -43,7 +43,7 @@ constexpr Pass Legalization[] = {
     {"lower-signature-access", nullptr, lowerSignatureAccess},
     {"lower-resource-pointers", nullptr, lowerResourcePointers, 0,
      "inline-helpers,expand-memory-intrinsics,split-aggregates"},
-    {"import-resources", importResources, nullptr, 0, "lower-resource-pointers"},
+    {"import-resources", importResources, nullptr, Litters, "lower-resource-pointers"},
     {"scalarize", nullptr, scalarize, Litters | Repeatable},
     {"legalize-memory", legalizeMemory, nullptr, 0, "expand-intrinsics,import-resources,scalarize"},
     // After memory, whose shifts and masks have odd widths of their own.
@@ -72,7 +72,10 @@ constexpr Pass Extras[] = {
     {"inline-helpers", inlineHelpers},
     {"promote-variables", nullptr, promoteVariables, Repeatable},
     {"simplify-variables", nullptr, simplifyVariables, Repeatable},
-    {"simplify-instructions", nullptr, simplifyInstructions, Repeatable},
+    {"simplify-instructions", nullptr,
+     [](Compilation &compilation, Function &function) { return simplifyInstructions(compilation, function, true); },
+     Repeatable},
+    {"share-operands", nullptr, shareOperands, Repeatable},
     {"simplify-branches", nullptr, simplifyBranches, Repeatable},
     {"remove-dead-code", nullptr, removeDeadCode, Repeatable},
     {"dxil-resource-type", checkHandleTypes},
@@ -125,7 +128,7 @@ private:
     if (pass.onModule)
       pass.onModule(compilation_);
     for (Function *function : compilation_.definitions()) {
-      bool changed = pass.onFunction && !compilation_.failed() && pass.onFunction(compilation_, *function);
+      bool changed = !pass.onFunction || (!compilation_.failed() && pass.onFunction(compilation_, *function));
       if (changed && cleansUp && (pass.flags & Litters) && !compilation_.failed())
         cleanUp(compilation_, *function);
     }

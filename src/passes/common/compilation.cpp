@@ -8,8 +8,8 @@ using namespace llvm;
 
 Compilation::Compilation(ir::Shader &shader, const Options &options)
     : module(*shader.module), interface(shader.interface), options(options), builder(module),
-      keeps16BitIntegers_(interface.native16BitTypes || shader.minimumPrecisionIntegers),
-      quotesInstructions_(shader.needsLegalization) {
+      isHlsl(!shader.needsLegalization),
+      keeps16BitIntegers_(interface.native16BitTypes || shader.minimumPrecisionIntegers) {
   builder.native16BitTypes = interface.native16BitTypes;
 }
 
@@ -30,7 +30,7 @@ void Compilation::refuse(const Instruction &instruction, const Twine &cause) {
   if (failed())
     return;
   const DILocation *location = instruction.getDebugLoc();
-  if (!quotesInstructions_)
+  if (isHlsl)
     refuse(cause);
   else if (location)
     refuse("in function '" + location->getScope()->getSubprogram()->getName() + "': " + cause);

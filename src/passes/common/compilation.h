@@ -48,11 +48,12 @@ public:
   dxil::Interface &interface;
   const Options &options;
   ir::Builder builder;
+  /// Whether the user wrote HLSL, and not the IR itself.
+  const bool isHlsl;
 
 private:
   std::optional<std::pair<std::string, SourcePlace>> refusal_;
   bool keeps16BitIntegers_;
-  bool quotesInstructions_;
 };
 
 /// Gives the uses of `instruction` to `value`, if there is one, and erases it.

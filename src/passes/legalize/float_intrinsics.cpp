@@ -1,5 +1,5 @@
 // LLVM's floating-point intrinsics. DXIL has few operations on doubles: those with an exact answer are computed from
-// arithmetic and bits, and the transcendental ones are left to be refused.
+// arithmetic and bits, and the transcendental ones are approximated or refused.
 #include "passes/legalize/intrinsics.h"
 
 #include <cmath>
@@ -202,6 +202,17 @@ Terms expandTranscendental(const IntrinsicLane &lane, Term x, Term y) {
   }
 }
 
+/// A function of doubles at the precision of floats, which only fast math allows.
+Terms approximate(const IntrinsicLane &lane, Term x, Term y) {
+  if (!lane.isFast || lane.operands.size() > 2 || !y.isFloat() || Intrinsic::isTargetIntrinsic(lane.id))
+    return {};
+  Term first = x.to(x.builder().getFloatTy());
+  Terms results = expandTranscendental(lane, first, y.to(first.type()));
+  for (Term &result : results)
+    result = result.to(x.type());
+  return results;
+}
+
 } // namespace
 
 Terms expandFloatIntrinsic(const IntrinsicLane &lane) {
@@ -246,7 +257,7 @@ Terms expandFloatIntrinsic(const IntrinsicLane &lane) {
   case Intrinsic::powi: return {integerPower(x, y)};
   case Intrinsic::fptosi_sat: return {saturatingConversion(x, lane.result, true)};
   case Intrinsic::fptoui_sat: return {saturatingConversion(x, lane.result, false)};
-  default: return isDouble(x) ? Terms() : expandTranscendental(lane, x, y);
+  default: return isDouble(x) ? approximate(lane, x, y) : expandTranscendental(lane, x, y);
   }
 }
 

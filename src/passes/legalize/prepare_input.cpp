@@ -153,7 +153,7 @@ private:
     }
     call.setTailCall(false);
     // The front end's flags say for an intrinsic what metadata says for an operation.
-    if (isa<IntrinsicInst>(call) && isa<FPMathOperator>(call) && !call.hasAllowReassoc() &&
+    if (isa<IntrinsicInst>(call) && isa<FPMathOperator>(call) && !call.hasAllowReassoc() && !call.hasApproxFunc() &&
         call.getIntrinsicID() != Intrinsic::fmuladd)
       call.setMetadata(ir::PreciseMetadata, MDNode::get(call.getContext(), {}));
     if (call.hasOperandBundles()) {

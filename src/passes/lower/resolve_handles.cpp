@@ -163,6 +163,13 @@ private:
     }
   }
 
+  /// The condition or assignment by which several resources reach `user`, where that has a place in the source.
+  static Instruction &meetingPlace(Value *handle, Instruction &user) {
+    if (auto *load = dyn_cast<LoadInst>(handle))
+      return *accessesOf(*baseOf(load->getPointerOperand())).stores.back();
+    return isa<SelectInst>(handle) ? *cast<Instruction>(handle) : user;
+  }
+
   /// Resolves one handle of `call`. Its copies join `pending` if they have another.
   void resolve(CallInst &call, SmallVectorImpl<CallInst *> &pending) {
     Use &handle = *find_if(call.args(), isRouted);
@@ -170,6 +177,11 @@ private:
     if (!origins || origins->sources.empty())
       return compilation_.refuse(call, origins ? "a resource is used that was never assigned"
                                                : "cannot tell which resource this handle refers to");
+    auto isBound = [&](unsigned number) { return ir::markerOf(sources_[number]) == Marker::BoundHandle; };
+    if (origins->sources.size() > 1 && compilation_.isHlsl && !compilation_.isLibrary() &&
+        any_of(origins->sources, isBound))
+      return compilation_.refuse(meetingPlace(handle, call),
+                                 "a local resource must refer to the same global resource on every path");
     Value *source = origins->sources.size() > 1 ? twin(handle, Source) : nullptr, *index = twin(handle, Index);
     completeTwins();
     // No phi may hold an operation's struct, so its members are merged one by one.

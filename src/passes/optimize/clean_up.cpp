@@ -5,22 +5,25 @@ namespace dxkiln::passes {
 
 bool cleanUp(Compilation &compilation, llvm::Function &function) {
   constexpr unsigned MaxRounds = 12;
-  // Folding rules count uses, so they must not see dead ones.
   removeDeadCode(compilation, function);
+  bool goesOn = true;
   for (unsigned round = 0; round < MaxRounds; ++round) {
-    bool changed = promoteVariables(compilation, function);
-    changed |= simplifyVariables(compilation, function);
-    changed |= simplifyInstructions(compilation, function);
-    if (!changed && round > 0)
-      break;
-    changed |= removeDeadCode(compilation, function);
-    changed |= simplifyBranches(compilation, function);
-    if (!changed)
-      break;
-    if (round + 1 == MaxRounds)
+    goesOn |= promoteVariables(compilation, function);
+    // An index may yet become constant in the first round.
+    if (round > 0 && simplifyVariables(compilation, function)) {
+      promoteVariables(compilation, function);
+      goesOn = true;
+    }
+    // Uses are only worth counting once equal instructions are merged and dead ones gone.
+    if (round == 1 && compilation.options.optimize && shareOperands(compilation, function))
       removeDeadCode(compilation, function);
+    if (!goesOn && round > 1)
+      return true;
+    goesOn = simplifyInstructions(compilation, function, round > 0);
+    removeDeadCode(compilation, function);
+    goesOn |= simplifyBranches(compilation, function);
   }
-  return true;
+  return removeDeadCode(compilation, function);
 }
 
 } // namespace dxkiln::passes

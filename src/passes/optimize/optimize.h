@@ -13,7 +13,11 @@ bool promoteVariables(Compilation &compilation, llvm::Function &function);
 bool simplifyVariables(Compilation &compilation, llvm::Function &function);
 
 /// Folds instructions and branches, and reuses values that are already computed or loaded.
-bool simplifyInstructions(Compilation &compilation, llvm::Function &function);
+/// Returns only whether a phi or branch changed, since one walk finds all else.
+bool simplifyInstructions(Compilation &compilation, llvm::Function &function, bool countsUses);
+
+/// Regroups float sums and products around the operands that they have in common. Leaves dead code.
+bool shareOperands(Compilation &compilation, llvm::Function &function);
 
 /// Merges and bypasses blocks, and turns short branches into selects.
 bool simplifyBranches(Compilation &compilation, llvm::Function &function);

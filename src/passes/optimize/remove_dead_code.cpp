@@ -87,7 +87,7 @@ private:
       for (Instruction *write : writes_[&instruction])
         mark(write);
     }
-    if (hasTrait(instruction, dxil::trait::Wave | dxil::trait::Gradient | dxil::trait::Barrier))
+    if (hasTrait(instruction, dxil::trait::Wave))
       markIterations(*instruction.getParent());
     unsigned block = instruction.getParent()->getNumber();
     if (!liveBlocks_[block])

@@ -68,9 +68,9 @@ Value *onlyInput(PHINode &root, bool followPhis, bool &sawUndef) {
 
 class Simplifier {
 public:
-  Simplifier(Compilation &compilation, Function &function)
-      : compilation_(compilation), function_(function), dominators_(function), exits_(function.getMaxBlockNumber()),
-        visited_(function.getMaxBlockNumber()) {
+  Simplifier(Compilation &compilation, Function &function, bool countsUses)
+      : compilation_(compilation), function_(function), countsUses_(countsUses), dominators_(function),
+        exits_(function.getMaxBlockNumber()), visited_(function.getMaxBlockNumber()) {
     dominators_.updateDFSNumbers();
   }
 
@@ -153,8 +153,8 @@ private:
       if (!replacement)
         return false;
     }
+    changed_ = changed_ || any_of(instruction.users(), IsaPred<PHINode>);
     replace(instruction, replacement);
-    changed_ = true;
     return true;
   }
 
@@ -179,7 +179,7 @@ private:
     if (effect == Effect::Reads)
       return memory_.read(instruction);
     auto *phi = dyn_cast<PHINode>(&instruction);
-    Value *folded = phi ? foldPhi(*phi) : ir::fold(compilation_.builder, instruction, compilation_.options.optimize);
+    Value *folded = phi ? foldPhi(*phi) : ir::fold(compilation_.builder, instruction, countsUses_);
     if (auto *element = dyn_cast<GetElementPtrInst>(&instruction))
       folded = foldAddress(*element);
     return folded ? folded : findEqual(instruction);
@@ -249,7 +249,6 @@ private:
     if (branch && PatternMatch::match(condition, PatternMatch::m_Not(PatternMatch::m_Value(inverse)))) {
       branch->setCondition(inverse);
       branch->swapSuccessors();
-      changed_ = true;
     }
     if (!isa<ConstantInt, UndefValue>(condition))
       return;
@@ -262,6 +261,7 @@ private:
 
   Compilation &compilation_;
   Function &function_;
+  bool countsUses_;
   /// Cutting an edge only adds to dominance, so the tree stays true.
   DominatorTree dominators_;
   DenseMap<uint64_t, unsigned> latestByHash_;
@@ -276,8 +276,8 @@ private:
 
 } // namespace
 
-bool simplifyInstructions(Compilation &compilation, Function &function) {
-  return Simplifier(compilation, function).run();
+bool simplifyInstructions(Compilation &compilation, Function &function, bool countsUses) {
+  return Simplifier(compilation, function, countsUses).run();
 }
 
 } // namespace dxkiln::passes

@@ -3,6 +3,8 @@
 #include "passes/common/memory.h"
 #include "passes/optimize/optimize.h"
 
+#include <llvm/IR/PatternMatch.h>
+
 namespace dxkiln::passes {
 using namespace llvm;
 
@@ -48,13 +50,68 @@ GlobalVariable *constantTable(Module &module, Constant *contents) {
   return new GlobalVariable(module, contents->getType(), true, GlobalValue::InternalLinkage, contents, "table");
 }
 
+/// The index of `gep [N x T], variable, 0, index`, if it is not a constant.
+Value *variableIndex(Instruction &access) {
+  auto *element = dyn_cast<GetElementPtrInst>(accessedPointer(access));
+  return element && !element->hasAllConstantIndices() ? element->getOperand(element->getNumOperands() - 1) : nullptr;
+}
+
+bool selectsAreCheaper(const Compilation &compilation, AllocaInst &variable, const Accesses &accesses) {
+  constexpr unsigned MaxLength = 4;
+  auto *array = dyn_cast<ArrayType>(variable.getAllocatedType());
+  if (!array || array->getNumElements() == 0 || array->getNumElements() > MaxLength ||
+      ir::scalarKind(array->getElementType()) == dxil::OperandType::Void)
+    return false;
+  unsigned dynamic = 0;
+  for (Instruction *access : concat<Instruction *const>(accesses.loads, accesses.stores)) {
+    auto *element = dyn_cast<GetElementPtrInst>(accessedPointer(*access));
+    if (accessedType(*access) != array->getElementType() ||
+        (element &&
+         (element->getSourceElementType() != array || element->getNumIndices() != 2 ||
+          element->getOperand(0) != &variable || !PatternMatch::match(element->getOperand(1), PatternMatch::m_Zero()))))
+      return false;
+    dynamic += variableIndex(*access) != nullptr;
+    // The tables of which inputs reach which outputs take an array as a whole, and so must every load.
+    if (isa<LoadInst>(access) && !variableIndex(*access) && compilation.interface.stage != dxil::Stage::Compute)
+      return false;
+  }
+  // An access takes a GEP and itself. Comparisons are mostly shared.
+  return dynamic && dynamic * (array->getNumElements() + 1) <= 2 * (accesses.loads.size() + accesses.stores.size());
+}
+
+/// Accesses every element and selects, so that the array can be promoted.
+void selectElements(Compilation &compilation, AllocaInst &variable, const Accesses &accesses) {
+  Type *array = variable.getAllocatedType();
+  for (Instruction *access : concat<Instruction *const>(accesses.loads, accesses.stores)) {
+    Value *index = variableIndex(*access), *chosen = nullptr;
+    if (!index)
+      continue;
+    ir::Builder &builder = compilation.before(*access);
+    for (unsigned position = 0; position < array->getArrayNumElements(); ++position) {
+      Value *element = builder.CreateConstGEP2_32(array, &variable, 0, position),
+            *old = builder.CreateLoad(array->getArrayElementType(), element);
+      Value *isMeant =
+          builder.compare(CmpInst::ICMP_EQ, builder.resize(index, builder.getInt32Ty()), builder.getInt32(position));
+      if (isa<StoreInst>(access))
+        builder.CreateStore(builder.select(isMeant, access->getOperand(0), old), element);
+      else
+        chosen = chosen ? builder.select(isMeant, old, chosen) : old;
+    }
+    replace(*access, chosen);
+  }
+}
+
 bool simplifyLocal(Compilation &compilation, AllocaInst &variable) {
   Accesses accesses = accessesOf(variable);
   if (accesses.escapes || accesses.loads.empty() || variable.isArrayAllocation() || variable.getAddressSpace() != 0)
     return false;
   Constant *contents = constantContents(variable.getAllocatedType(), accesses, compilation.layout());
-  if (!contents)
-    return false;
+  if (!contents) {
+    if (!compilation.options.optimize || !selectsAreCheaper(compilation, variable, accesses))
+      return false;
+    selectElements(compilation, variable, accesses);
+    return true;
+  }
   eraseWrites(accesses);
   replace(variable, constantTable(compilation.module, contents));
   return true;

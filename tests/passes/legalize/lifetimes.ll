@@ -6,7 +6,7 @@
 ; RUN: %if dxv %{ dxv %t.dxil %}
 ;
 ; The form without a size.
-; RUN: sed 's/(i64 8, ptr/(ptr/; s/(i64, ptr)/(ptr)/' %s | cat - %S/../Inputs/words.ll > %t.ll
+; RUN: sed 's/(i64 8, ptr/(ptr/; s/(i64, ptr)/(ptr)/' %s %S/../Inputs/words.ll > %t.ll
 ; RUN: dxkiln -T cs_6_6 %t.ll -Fo %t.dxil && dxkiln dis %t.dxil | FileCheck %s
 ; RUN: dxkiln opt -passes=print-dx-shader-flags -disable-output %t.ll | FileCheck %s --check-prefix=FLAGS --implicit-check-not="64-Bit"
 

@@ -52,3 +52,37 @@ define i1 @truth(i32 %x, i32 %y) {
 }
 
 declare void @use(i32, i32, i32, i32)
+
+; CHECK-LABEL: @narrow(
+; CHECK-NEXT: [[RESULT:%.*]] = mul i32 %x, %y
+; CHECK-NEXT: ret i32 [[RESULT]]
+define i32 @narrow(i32 %x, i32 %y) {
+  %wideX = zext i32 %x to i64
+  %wideY = sext i32 %y to i64
+  %product = mul i64 %wideX, %wideY
+  %result = trunc i64 %product to i32
+  ret i32 %result
+}
+
+; CHECK-LABEL: @ranges(
+; CHECK-NEXT: ret i1 true
+define i1 @ranges(i32 %x) {
+  %above = icmp sgt i32 %x, 0
+  %below = icmp slt i32 %x, 5
+  %result = or i1 %above, %below
+  ret i1 %result
+}
+
+; CHECK-LABEL: @shared(
+; CHECK-NEXT: fmul {{.*}} float %s, %t
+; CHECK-NEXT: fmul
+; CHECK-NEXT: fmul
+; CHECK-NEXT: fdiv
+define float @shared(float %x, float %y, float %s, float %t) {
+  %xs = fmul fast float %x, %s
+  %xst = fmul fast float %xs, %t
+  %ys = fmul fast float %y, %s
+  %yst = fmul fast float %ys, %t
+  %result = fdiv fast float %xst, %yst
+  ret float %result
+}
