@@ -6,30 +6,30 @@
 ; RUN: %if dxv %{ dxv %t.dxil %}
 ;
 ; The form without a size.
-; RUN: sed 's/(i64 8, ptr/(ptr/; s/(i64, ptr)/(ptr)/' %s %S/../Inputs/words.ll > %t.ll
+; RUN: sed 's/(i64 32, ptr/(ptr/; s/(i64, ptr)/(ptr)/' %s %S/../Inputs/words.ll > %t.ll
 ; RUN: dxkiln -T cs_6_6 %t.ll -Fo %t.dxil && dxkiln dis %t.dxil | FileCheck %s
 ; RUN: dxkiln opt -passes=print-dx-shader-flags -disable-output %t.ll | FileCheck %s --check-prefix=FLAGS --implicit-check-not="64-Bit"
 
-; CHECK: [[BYTES:%[0-9]+]] = bitcast [2 x i32]* %{{[0-9]+}} to i8*
-; CHECK-NEXT: call void @llvm.lifetime.start(i64 8, i8* [[BYTES]])
-; CHECK: call void @llvm.lifetime.end(i64 8, i8*
+; CHECK: [[BYTES:%[0-9]+]] = bitcast [8 x i32]* %{{[0-9]+}} to i8*
+; CHECK-NEXT: call void @llvm.lifetime.start(i64 32, i8* [[BYTES]])
+; CHECK: call void @llvm.lifetime.end(i64 32, i8*
 ; CHECK: declare void @llvm.lifetime.start(i64, i8*) [[PLAIN:#[0-9]+]]
 ; CHECK: attributes [[PLAIN]] = { nounwind }
-; OLD: alloca [2 x i32]
+; OLD: alloca [8 x i32]
 ; VALUES: Data: [ 50, 0,
 ; FLAGS: Raw and Structured buffers
 
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
-  %pair = alloca [2 x i32]
-  call void @llvm.lifetime.start.p0(i64 8, ptr %pair)
+  %array = alloca [8 x i32]
+  call void @llvm.lifetime.start.p0(i64 32, ptr %array)
   %index = call i32 @in(i32 1)
-  %place = getelementptr i32, ptr %pair, i32 %index
+  %place = getelementptr i32, ptr %array, i32 %index
   %value = call i32 @in(i32 5)
   store i32 %value, ptr %place
-  %second = getelementptr i8, ptr %pair, i32 4
+  %second = getelementptr i8, ptr %array, i32 4
   %found = load i32, ptr %second
   call void @out(i32 0, i32 %found)
-  call void @llvm.lifetime.end.p0(i64 8, ptr %pair)
+  call void @llvm.lifetime.end.p0(i64 32, ptr %array)
   ret void
 }
 
