@@ -17,7 +17,7 @@
 ; CHECK: attributes [[PLAIN]] = { nounwind }
 ; OLD: alloca [8 x i32]
 ; VALUES: Data: [ 50, 0,
-; FLAGS: Raw and Structured buffers
+; FLAGS: Raw and structured buffers
 
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
   %array = alloca [8 x i32]
