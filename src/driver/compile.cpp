@@ -4,6 +4,7 @@
 #include "driver/batch/archive.h"
 #include "driver/batch/cache.h"
 #include "driver/container_edits.h"
+#include "driver/timing.h"
 #include "dxil/container/container.h"
 #include "dxil/root_signature/root_signature.h"
 #include "hlsl/root_signature/macro.h"
@@ -15,6 +16,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/TimeProfiler.h>
 
 namespace dxkiln::driver {
 namespace {
@@ -150,6 +152,7 @@ private:
   }
 
   llvm::Error validate(const dxil::Program &program) const {
+    const llvm::TimeTraceScope timed("validate");
     const dxil::Interface &interface = program.interface;
     const validate::Source source = isHlsl(options_, input_) ? validate::Source::Hlsl : validate::Source::Ir;
     if (llvm::Error error = validate::asError(validate::validateModule(program.module, interface), source))
@@ -171,6 +174,7 @@ private:
       return error;
     if (llvm::Error error = options_.validate ? validate(*program) : llvm::Error::success())
       return error;
+    const llvm::TimeTraceScope timed("write the container");
     return dxil::writeContainer(*program, {.stripReflection = needsNoReflection(), .sign = false});
   }
 
@@ -227,7 +231,7 @@ private:
 
 Result compile(const Options &options, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files, Cache *cache) {
   Result result;
-  Compilation(options, std::move(files), cache, result).run();
+  runTimed(options, result, [&] { Compilation(options, std::move(files), cache, result).run(); });
   return result;
 }
 

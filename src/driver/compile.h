@@ -28,6 +28,7 @@ struct Result {
   Bytes rootSignature;
   Bytes hash;
   Bytes privateData;
+  std::string timeTrace;
 };
 
 /// With a `cache`, code that has been through the back end once does not go through it again.

@@ -217,8 +217,8 @@ private:
 } // namespace
 
 llvm::SmallVector<llvm::StringRef> OutputPaths::wanted() const {
-  llvm::SmallVector<llvm::StringRef> paths = {object, listing,     header,       reflection,   rootSignature,
-                                              hash,   privateData, preprocessed, dependencies, diagnostics};
+  llvm::SmallVector<llvm::StringRef> paths = {object,      listing,      header,       reflection,  rootSignature, hash,
+                                              privateData, preprocessed, dependencies, diagnostics, timeTrace};
   llvm::erase(paths, "");
   return paths;
 }

@@ -20,6 +20,7 @@ struct OutputPaths {
   std::string preprocessed;
   std::string dependencies;
   std::string diagnostics;
+  std::string timeTrace;
 
   llvm::SmallVector<llvm::StringRef> wanted() const;
 };
@@ -61,6 +62,7 @@ struct Options {
   std::optional<bool> color;
   bool listIncludes = false;
   bool printAfterAll = false;
+  bool reportTime = false;
 
   /// For a process that ends after this compile: memory is not given back, which saves time.
   bool skipTeardown = false;

@@ -87,6 +87,8 @@ llvm::Expected<std::vector<Output>> formatOutputs(const Options &options, const 
   else if (options.action != Action::ListDependencies)
     if (llvm::Error error = addContainerOutputs(options, result, outputs))
       return error;
+  if (!options.outputs.timeTrace.empty())
+    outputs.push_back({options.outputs.timeTrace, result.timeTrace});
   if (const std::string &path = options.outputs.dependencies; !path.empty())
     if (llvm::Error error =
             formatDependencies(options, result.dependencies).moveInto(outputs.emplace_back(path).contents))

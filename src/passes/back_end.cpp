@@ -8,6 +8,7 @@
 #include "passes/optimize/optimize.h"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/Support/TimeProfiler.h>
 
 namespace dxkiln::passes {
 using namespace llvm;
@@ -125,6 +126,7 @@ private:
   Error run(const Pass &pass, bool cleansUp) {
     if (!done_.insert(&pass).second && !(pass.flags & Repeatable))
       return Error::success();
+    const TimeTraceScope timed(pass.name);
     if (pass.onModule)
       pass.onModule(compilation_);
     for (Function *function : compilation_.definitions()) {

@@ -204,6 +204,8 @@ struct Effects {
   uint64_t weight = 0;
   /// How many operands must become constants by unrolling, such as a sample's offset.
   unsigned pendingConstants = 0;
+  /// How many of a thread's own arrays and vectors it indexes with variables, which unrolling may make constants.
+  unsigned privateIndices = 0;
 };
 
 struct Function : DeclOf<DeclKind::Function> {
@@ -391,6 +393,7 @@ struct EffectsMark {
   unsigned writes = 0;
   unsigned calls = 0;
   unsigned pendingConstants = 0;
+  unsigned privateIndices = 0;
   uint64_t weight = 0;
 };
 

@@ -22,7 +22,10 @@ bool Intrinsic::isPure() const {
 }
 
 dxil::Version Intrinsic::minimumModel() const {
-  bool isEmulated = lowering == Lowering::QuadVote || lowering == Lowering::HelperLane;
+  if (lowering == Lowering::ByteAtomic && name.ends_with("64"))
+    return {6, 6};
+  bool isEmulated =
+      lowering == Lowering::QuadVote || lowering == Lowering::HelperLane || opcode == Op::BarrierByMemoryType;
   return opcode == Op::None || isEmulated ? dxil::Version{6, 0} : dxil::operation(opcode).minimumModel();
 }
 

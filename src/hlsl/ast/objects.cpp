@@ -165,6 +165,8 @@ constexpr std::pair<llvm::StringLiteral, uint32_t> Constants[] = {
 
 } // namespace
 
+llvm::ArrayRef<ObjectInfo> objects() { return Objects; }
+
 const ObjectInfo *findObject(llvm::StringRef name) {
   const ObjectInfo *found = llvm::find_if(Objects, [&](const ObjectInfo &object) { return object.name == name; });
   return found == std::end(Objects) ? nullptr : found;

@@ -92,6 +92,7 @@ struct ObjectInfo {
   bool isStructured() const { return kind == dxil::ResourceKind::StructuredBuffer; }
 };
 
+llvm::ArrayRef<ObjectInfo> objects();
 const ObjectInfo *findObject(llvm::StringRef name);
 
 /// The value of a built-in constant such as `RAY_FLAG_NONE`.

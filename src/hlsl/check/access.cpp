@@ -183,7 +183,10 @@ Expr *Checker::index(Location location, Expr *object, Expr *index) {
   expr->isAssignable = object->isAssignable && !type->in(Patch);
   // An index may be in range only where the expression is meant to run.
   expr->isCheap &= index->isConstant || !type->isArray();
-  effects->weight += index->isConstant ? 0 : element->leafCount;
+  const Variable *root = rootVariable(object);
+  bool isPrivate = root && !root->isGlobal() && !root->isGroupShared;
+  effects->privateIndices += isPrivate && !index->isConstant;
+  effects->weight += isPrivate || index->isConstant ? 0 : 2 * element->leafCount;
   return expr;
 }
 

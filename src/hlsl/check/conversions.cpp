@@ -102,7 +102,11 @@ Expr *Checker::retypeLiteral(Expr *expr, Scalar target) {
   case ExprKind::Swizzle: return retyped(0, target);
   case ExprKind::Unary:
   case ExprKind::Binary:
-    return retyped(0, (isReal ? isFloat(target) : isInteger(target)) ? target : isReal ? Scalar::Float : Scalar::Int);
+    // Literal integers are signed, whatever they are converted to.
+    return retyped(0, isReal                                          ? (isFloat(target) ? target : Scalar::Float)
+                      : !isFloat(target) && infoOf(target).bits == 64 ? Scalar::Int64
+                      : infoOf(target).bits == 16 && isInteger(target) && expr->op <= Operator::Multiply ? target
+                                                                                                         : Scalar::Int);
   default: return expr;
   }
 }
@@ -126,6 +130,10 @@ void Checker::warnOfLoss(const Expr *expr, const Type *to) {
   const Type *from = expr->type;
   if (to->scalarCount < from->scalarCount)
     diagnostics_.warning(expr->location, "conversion", quote(from) + " is cut down to " + quote(to));
+  if (expr->kind == ExprKind::Literal && isFloat(from->scalar) && isInteger(to->scalar) &&
+      expr->real != std::trunc(expr->real))
+    diagnostics_.warning(expr->location, "literal-conversion",
+                         "converting this number to " + quote(to) + " drops its fraction");
   bool narrows = infoOf(to->scalar).bits < infoOf(from->scalar).bits && isFloat(from->scalar) == isFloat(to->scalar);
   if (narrows && !isLiteral(from->scalar) && to->scalar != Scalar::Bool && !expr->isConstant)
     diagnostics_.warning(expr->location, "conversion",
@@ -226,7 +234,8 @@ uint64_t Checker::conversionCost(const Type *from, const Type *to) {
   if (Step step = stepBetween(from->scalar, common); step != Step::None)
     cost += weight(2 * unsigned(step));
   // Among equals, a literal prefers its own type, and a shape its own kind.
-  return cost + (concrete(from)->scalar != to->scalar) + (from->kind != to->kind) + differInPromotion(from, to);
+  return cost + (concrete(from)->scalar != to->scalar) + (from->kind != to->kind) + from->isEnum() +
+         differInPromotion(from, to);
 }
 
 } // namespace dxkiln::hlsl

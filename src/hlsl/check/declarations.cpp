@@ -91,6 +91,12 @@ void Checker::checkVariable(Variable &variable) {
   else if (annotations.packOffset && (!variable.block || variable.block->location.isInvalid()))
     fail("has a packoffset outside a constant buffer");
 
+  if (variable.storage == Storage::Uniform && variable.initializer && !type->hasObject &&
+      type->kind != TypeKind::String && !inner->in(Subobject))
+    diagnostics_.warning(variable.location, "ignored-initializer",
+                         quote(variable.name) +
+                             " is a uniform, so its initial value is ignored; a 'static' variable keeps it",
+                         Gravity::Advice);
   if (variable.storage != Storage::Uniform || !inner->isResource())
     return;
   for (const RegisterBinding &binding : annotations.registers)
@@ -163,7 +169,12 @@ void Checker::checkFunctionBody(const Function &checked, Location end) {
   };
   if (!checked.result->isVoid() && !checked.result->isError() && !diagnostics_.hasErrors() &&
       canComplete(checked.body, truth))
-    diagnostics_.error(end, quote(checked.name) + " can reach its end without returning a value");
+    diagnostics_.warning(end, "return-type", quote(checked.name) + " can reach its end without returning a value",
+                         Gravity::Error);
+  for (const Variable *parameter : checked.parameters)
+    if (!parameter->isIn && !parameter->isWritten && parameter->type->isNumeric() && !diagnostics_.hasErrors())
+      diagnostics_.warning(end, "parameter-usage",
+                           "the 'out' parameter " + quote(parameter->name) + " is never given a value");
 }
 
 } // namespace dxkiln::hlsl

@@ -358,6 +358,8 @@ Expr *Checker::callIntrinsic(const Callee &callee, const IntrinsicMatch &match) 
       row.lowering == Lowering::NodeRecord && callee.object->type->object->nodeFlags & dxil::NodePort::ReadWrite;
   expr->isConstant &= row.isPure();
   expr->isCheap &= row.isPure();
+  // Copies of a barrier would gain nothing.
+  effects->weight += row.opcode == dxil::Opcode::Barrier ? 1000 : 0;
   effects->weight += expr->isConstant ? 0 : 2 * std::max(1U, match.result->scalarCount);
   if (!match.resultIsLiteral)
     return expr;

@@ -84,8 +84,12 @@ const Type *Checker::operationType(Location location, Operator op, Expr *left, E
   if (assigns && first == Scalar::Bool && !keepsBool)
     return fail("");
   Scalar scalar = isLogical(op) ? Scalar::Bool : isShift(op) ? first : commonScalar(first, second);
-  if (isShift(op) && isLiteral(first) && !isLiteral(second))
+  if (isShift(op) && isLiteral(first) && !isLiteral(second)) {
     scalar = second == Scalar::Uint ? Scalar::Uint : Scalar::Int;
+    diagnostics_.warning(location, "ambig-lit-shift",
+                         "a literal without a suffix is shifted as '" + infoOf(scalar).name +
+                             "'; write 1u or 1ll to choose");
+  }
   if (scalar == Scalar::Bool && !isLogical(op) && (!keepsBool || (isComparison(op) && op < Operator::Equal)))
     scalar = Scalar::Int;
   if ((op == Operator::Divide || op == Operator::Remainder) && isMinimumPrecision(scalar) && isInteger(scalar) &&

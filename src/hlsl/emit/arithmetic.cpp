@@ -136,7 +136,7 @@ Value *Arithmetic::readBits(Value *word, const Field &field) {
   llvm::Type *type = word->getType();
   unsigned bits = type->getIntegerBitWidth();
   auto constant = [&](uint64_t value) { return llvm::ConstantInt::get(type, value); };
-  if (isUnsigned(field.type->scalar) || field.type->isEnum()) {
+  if (isUnsigned(field.type->scalar) || (field.type->isEnum() && field.type->record->isStoredUnsigned)) {
     Value *shifted = binary(Instruction::LShr, word, constant(field.bitOffset));
     return fromStored(binary(Instruction::And, shifted, constant(llvm::maxUIntN(field.bitWidth))), field.type);
   }

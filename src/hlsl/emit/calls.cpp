@@ -50,7 +50,7 @@ bool Emitter::canShare(const Place &place, const Variable &parameter, const Func
     return false;
   // Other threads see groupshared memory. A copy of a whole array would undo their work, so DXC makes none.
   const Value *memory = place.type->leafCount ? place.leaves[place.leaf].memory : nullptr;
-  if (memory && memory->getType()->getPointerAddressSpace() == dxil::GroupSharedAddressSpace)
+  if (parameter.isOut && memory && memory->getType()->getPointerAddressSpace() == dxil::GroupSharedAddressSpace)
     return parameter.type->hasArray;
   const Summary &summary = summaryOf(callee);
   return llvm::none_of(others, [&](const Place &other) { return overlap(place, other); }) &&

@@ -65,16 +65,6 @@ void Emitter::locate(Location location) {
   builder_.SetCurrentDebugLocation(llvm::DILocation::get(context, place.getLine(), place.getColumn(), scope));
 }
 
-bool Emitter::requireOperation(dxil::Opcode opcode, Location location, llvm::StringRef name) {
-  const dxil::Operation &operation = dxil::operation(opcode);
-  waveOperations_ += operation.has(dxil::trait::Wave);
-  // Whether the stage allows an operation is the validator's to say: code that uses it may yet be optimised away.
-  if (operation.minimumModel() <= options_.shaderModel)
-    return true;
-  error(location, "'" + name + "' needs shader model 6." + llvm::Twine(operation.minorModel));
-  return false;
-}
-
 std::optional<ir::Shader> Emitter::emitShader() {
   resources_.emplace(unit_, options_, diagnostics_, shader_.interface.resources);
   if (options_.stage == dxil::Stage::Library)

@@ -105,8 +105,6 @@ private:
   bool spend(uint64_t work, Location location);
   void beginFunction(llvm::Function *function, llvm::ArrayRef<const Function *> roots);
   void locate(Location location);
-  /// Reports an operation that this stage or shader model does not have.
-  bool requireOperation(dxil::Opcode opcode, Location location, llvm::StringRef name);
 
   // flow.cpp
   bool isReachable() const { return builder_.GetInsertBlock() != nullptr; }

@@ -21,10 +21,12 @@ Values Emitter::emitIntrinsic(const Expr &expr) {
       call.arguments.back() = values(*operand);
   }
   locate(expr.location);
-  bool isEmulated = row.lowering == Lowering::QuadVote || row.lowering == Lowering::HelperLane ||
-                    row.opcode == Opcode::BarrierByMemoryType;
-  if (row.opcode != Opcode::None && !isEmulated && !requireOperation(row.opcode, expr.location, row.name))
+  // Whether the stage allows an operation is the validator's to say: code that uses it may yet be optimised away.
+  if (row.minimumModel() > options_.shaderModel) {
+    error(expr.location, "'" + row.name + "' needs shader model 6." + llvm::Twine(row.minimumModel().minor));
     return undefined(expr.type);
+  }
+  waveOperations_ += row.opcode != Opcode::None && dxil::operation(row.opcode).has(dxil::trait::Wave);
   Values result = lower(call);
   for (auto &[operand, scalar, values] : call.outputs) {
     const Place &place = llvm::find_if(call.destinations, [&](auto &entry) { return entry.first == operand; })->second;
@@ -120,7 +122,6 @@ Value *Emitter::lowerHelperLane() {
 
 Value *Emitter::lowerQuadVote(IntrinsicCall &call) {
   Value *vote = call.arguments[0][0];
-  ++waveOperations_;
   if (options_.shaderModel >= dxil::Version{6, 7})
     return builder_.op(Opcode::QuadVote, vote->getType(), {vote, builder_.getInt8(call.row.mode)});
   Value *own = builder_.toStored(vote);

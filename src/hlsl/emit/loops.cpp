@@ -6,6 +6,8 @@ namespace dxkiln::hlsl {
 constexpr unsigned MaxUnrolledTrips = 4096;
 /// A loop without a hint is unrolled if its trips are known and their weight stays below this.
 constexpr uint64_t AutomaticUnrollWeight = 64;
+/// The same for one that indexes the thread's own arrays, which can then leave memory.
+constexpr uint64_t IndexingUnrollWeight = 256;
 constexpr unsigned MaxAutomaticTrips = 256;
 
 llvm::SmallVector<unsigned, 16> Emitter::assignedSlots(EffectsMark from, EffectsMark to) {
@@ -74,7 +76,8 @@ bool Emitter::shouldUnroll(const Stmt &stmt) {
   for (unsigned slot : assignedSlots(loop.body, loop.end))
     slots_[slot] = builder_.CreateFreeze(builder_.undefined(slots_[slot]->getType()));
   uint64_t weight = std::max<uint64_t>(1, loop.end.weight - loop.body.weight);
-  uint64_t most = needsConstants ? MaxAutomaticTrips : std::max<uint64_t>(1, AutomaticUnrollWeight / weight);
+  uint64_t budget = loop.end.privateIndices != loop.body.privateIndices ? IndexingUnrollWeight : AutomaticUnrollWeight;
+  uint64_t most = needsConstants ? MaxAutomaticTrips : std::clamp<uint64_t>(budget / weight, 1, 32);
   for (unsigned trips = 0; trips <= most; ++trips) {
     std::optional<uint64_t> goesOn = constantOf(scalar(*stmt.expr));
     if (goesOn != 1)
@@ -129,7 +132,10 @@ void Emitter::emitUnrolled(const Stmt &stmt, Join &exit) {
       Value *test = scalar(*stmt.expr);
       bool isBounded = limit || constantOf(test) || countsDown(*stmt.expr);
       leaveUnless(test, true, exit);
-      if (!isBounded && dependsOnInput(test) && !hasOtherExit(stmt.children[0])) {
+      // Two inputs may differ by a constant, as in `i = x; i < x + 4`. That loop is valid, though it stays rolled.
+      auto *comparison = llvm::dyn_cast<llvm::CmpInst>(test);
+      bool hasOneInput = comparison && llvm::any_of(comparison->operands(), llvm::IsaPred<llvm::Constant>);
+      if (!isBounded && hasOneInput && dependsOnInput(test) && !hasOtherExit(stmt.children[0])) {
         const char *message = "this loop cannot be unrolled: its count is not known; give one with [unroll(n)]";
         if (options_.languageVersion > 2016)
           error(stmt.location, message);

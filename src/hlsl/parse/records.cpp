@@ -198,6 +198,8 @@ const Type *Parser::parseEnum() {
   for (Variable *constant : constants) {
     constant->type = constant->initializer->type = &record->type;
     record->isStoredUnsigned &= constant->initializer->integer >= 0;
+    if (!namesType && constant->initializer->integer > INT32_MAX)
+      record->type.scalar = Scalar::Uint;
   }
   expect(tok::r_brace);
   return &record->type;

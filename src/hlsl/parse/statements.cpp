@@ -124,7 +124,8 @@ Stmt *Parser::parseIf(llvm::ArrayRef<Attribute> attributes) {
 
 EffectsMark Parser::markEffects() const {
   const Effects &effects = *check_.effects;
-  return {unsigned(effects.writes.size()), unsigned(effects.calls.size()), effects.pendingConstants, effects.weight};
+  return {unsigned(effects.writes.size()), unsigned(effects.calls.size()), effects.pendingConstants,
+          effects.privateIndices, effects.weight};
 }
 
 Stmt *Parser::parseLoop(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorImpl<Stmt *> &outer) {

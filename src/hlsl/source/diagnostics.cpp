@@ -64,9 +64,9 @@ void Diagnostics::error(Location location, const llvm::Twine &message) {
   }
 }
 
-Diagnostics::Action Diagnostics::actionFor(Location location, llvm::StringRef group) const {
-  Action shown = options_.warningsAsErrors ? Action::Fail : Action::Warn;
-  Action action = options_.noWarnings ? Action::Ignore : shown;
+Diagnostics::Action Diagnostics::actionFor(Location location, llvm::StringRef group, Gravity gravity) const {
+  Action shown = options_.warningsAsErrors && gravity != Gravity::Advice ? Action::Fail : Action::Warn;
+  Action action = gravity == Gravity::Error ? Action::Fail : options_.noWarnings ? Action::Ignore : shown;
   for (llvm::StringRef flag : options_.warnings) {
     if (flag.consume_front("no-error=")) {
       if (flag == group && action == Action::Fail)
@@ -95,13 +95,13 @@ Diagnostics::Action Diagnostics::actionFor(Location location, llvm::StringRef gr
   return action;
 }
 
-void Diagnostics::warning(Location location, llvm::StringRef group, const llvm::Twine &message) {
+void Diagnostics::warning(Location location, llvm::StringRef group, const llvm::Twine &message, Gravity gravity) {
   lastWasShown_ = false;
   if (trap_ || stopped_)
     return;
-  Action action = actionFor(location, group);
+  Action action = actionFor(location, group, gravity);
   if (action == Action::Fail)
-    error(location, message + " [-Werror,-W" + group + "]");
+    error(location, message + (gravity == Gravity::Error ? " [-W" : " [-Werror,-W") + group + "]");
   else if (action == Action::Warn)
     print(Level::Warning, location, message + " [-W" + group + "]");
 }

@@ -14,6 +14,9 @@ class TextDiagnostic;
 
 namespace dxkiln::hlsl {
 
+/// What a warning is when no flag names its group. `-WX` does not touch advice.
+enum class Gravity : uint8_t { Advice, Warning, Error };
+
 class Diagnostics : public clang::DiagnosticConsumer {
 public:
   enum class Action : uint8_t { Ignore, Warn, Fail, Push, Pop };
@@ -26,7 +29,8 @@ public:
 
   void error(Location location, const llvm::Twine &message);
   /// `group` is the name that `-W` flags and pragmas use.
-  void warning(Location location, llvm::StringRef group, const llvm::Twine &message);
+  void warning(Location location, llvm::StringRef group, const llvm::Twine &message,
+               Gravity gravity = Gravity::Warning);
   /// Shown only if the error or warning before it was.
   void note(Location location, const llvm::Twine &message);
 
@@ -71,7 +75,7 @@ private:
   };
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &diagnostic) override;
-  Action actionFor(Location location, llvm::StringRef group) const;
+  Action actionFor(Location location, llvm::StringRef group, Gravity gravity) const;
   void print(clang::DiagnosticsEngine::Level level, Location location, const llvm::Twine &message);
 
   const Options &options_;

@@ -5,6 +5,7 @@
 
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/FileManager.h>
+#include <clang/Basic/Stack.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/PreprocessorOutputOptions.h>
 #include <clang/Frontend/Utils.h>
@@ -145,6 +146,26 @@ static Name *nameOf(clang::IdentifierInfo &identifier, llvm::BumpPtrAllocator &n
 
 Name *Source::intern(llvm::StringRef text) { return nameOf(*clang_->preprocessor.getIdentifierInfo(text), names_); }
 
+/// Macros can double their output at each level, and Clang recurses on nested arguments and conditions. So every token
+/// is watched, those of directives and arguments too, and past a limit each reads as the end of the input.
+void Source::limitExpansion() {
+  constexpr size_t MaxTokens = size_t(1) << 23;
+  clang::noteBottomOfStack();
+  clang_->preprocessor.setPreprocessToken(true);
+  clang_->preprocessor.setTokenWatcher([this, count = size_t(0)](const clang::Token &token) mutable {
+    if (++count <= MaxTokens && (count % 64 != 0 || !clang::isStackNearlyExhausted()))
+      return;
+    diagnostics().error(clang_->sources.getExpansionLoc(token.getLocation()),
+                        count > MaxTokens ? "the source expands to more than " + std::to_string(MaxTokens) + " tokens"
+                                          : "macros or conditions are nested too deeply");
+    diagnostics().stop();
+    count = MaxTokens;
+    clang::Token &end = const_cast<clang::Token &>(token);
+    end.setKind(clang_->preprocessor.isParsingIfOrElifDirective() ? tok::eod : tok::eof);
+    end.setIdentifierInfo(nullptr);
+  });
+}
+
 bool Source::start() {
   auto file = clang_->files.getFileRef(options_.sourcePath, /*OpenFile=*/true);
   if (!file) {
@@ -157,14 +178,14 @@ bool Source::start() {
       clang_->headers.AddSearchPath(clang::DirectoryLookup(*folder, clang::SrcMgr::C_User, false), /*isAngled=*/true);
   addLooseIncludes(clang_->preprocessor, options_.includeFolders, diagnostics());
   clang_->preprocessor.Initialize(clang_->target);
+  limitExpansion();
   clang_->preprocessor.setPredefines(predefinedMacros(options_));
   return true;
 }
 
 void Source::readAll(std::vector<Token> &tokens) {
   clang::Preprocessor &preprocessor = clang_->preprocessor;
-  // Macros can double their output at each level, so the count is bounded, not only the nesting.
-  constexpr size_t MaxTokens = size_t(1) << 24;
+
   llvm::SmallString<64> buffer;
   clang::Token token;
   for (preprocessor.Lex(token); token.isNot(tok::eof); preprocessor.Lex(token)) {
@@ -181,11 +202,6 @@ void Source::readAll(std::vector<Token> &tokens) {
       if (token.is(tok::greatergreater))
         tokens.push_back({token.getLocation(), tok::greatergreater});
       tokens.push_back({token.getLocation(), token.is(tok::greatergreater) ? tok::greater : token.getKind()});
-    }
-    if (tokens.size() > MaxTokens) {
-      diagnostics().error(token.getLocation(), "the source expands to more than " + llvm::Twine(MaxTokens) + " tokens");
-      diagnostics().stop();
-      break;
     }
   }
   tokens.push_back({token.getLocation(), tok::eof});
@@ -260,9 +276,19 @@ std::string joinStringLiterals(llvm::ArrayRef<Token> literals) {
       continue;
     llvm::StringRef body = literal.name->text.drop_front().drop_back();
     for (size_t at = 0; at < body.size(); ++at) {
-      bool escaped = body[at] == '\\' && at + 1 < body.size();
-      char c = body[at += escaped];
-      text += !escaped ? c : c == 'n' ? '\n' : c == 't' ? '\t' : c == 'r' ? '\r' : c;
+      if (body[at] != '\\' || at + 1 == body.size()) {
+        text += body[at];
+        continue;
+      }
+      bool isHexadecimal = body[++at] == 'x';
+      llvm::StringRef digits = body.substr(at + isHexadecimal, isHexadecimal ? 2 : 3).take_while([&](char c) {
+        return llvm::hexDigitValue(c) < (isHexadecimal ? 16U : 8U);
+      });
+      size_t letter = llvm::StringRef("abtnvfr").find(body[at]);
+      unsigned code = letter == llvm::StringRef::npos ? body[at] : '\a' + letter;
+      if (!digits.getAsInteger(isHexadecimal ? 16 : 8, code))
+        at += digits.size() - !isHexadecimal;
+      text += char(code);
     }
   }
   return text;

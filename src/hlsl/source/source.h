@@ -33,6 +33,7 @@ private:
   struct Clang;
 
   bool start();
+  void limitExpansion();
   void readAll(std::vector<Token> &tokens);
   /// The tokens of a text, under the macros that hold at the end of the file.
   std::vector<Token> readText(llvm::StringRef text);
