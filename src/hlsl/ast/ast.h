@@ -221,6 +221,7 @@ struct Function : DeclOf<DeclKind::Function> {
   bool isInline = false;
   bool isExported = false;
   bool isConstMethod = false;
+  bool hasConstResult = false;
   /// It only repeats an earlier declaration.
   bool isSuperseded = false;
   unsigned returnCount = 0;

@@ -170,7 +170,7 @@ private:
       first = first ? first : &attribute;
       const Expr &own = *attribute.arguments[0], &earlier = *first->arguments[0];
       bool areNames = own.kind == ExprKind::String && earlier.kind == ExprKind::String;
-      if (areNames ? own.text != earlier.text : valueOf(own) != valueOf(earlier))
+      if (areNames ? own.text->text != earlier.text->text : valueOf(own) != valueOf(earlier))
         diagnostics_.error(attribute.location, "a parameter has only one 'MaxRecords' or 'MaxRecordsSharedWith'");
     }
   }

@@ -106,7 +106,7 @@ private:
   }
 
   bool canCross(const Type *type, Location location) {
-    bool isPlain = !type->hasObject || type->in(HitObject) || (type->in(Patch) && function_.body);
+    bool isPlain = !type->hasObject || (type->in(Patch) && function_.body);
     if (!isPlain)
       emitter_.error(location, quote(type) + " holds an object, which cannot pass from one library to another");
     return isPlain;

@@ -26,6 +26,10 @@ static const Name *textOf(const Attribute *attribute) {
              : nullptr;
 }
 
+static bool isInstance(const Function &function) {
+  return function.origin || (function.scope->record && function.scope->record->origin);
+}
+
 /// Whether it can leave the library, and so come back through an exported function.
 static bool callsOut(const Function &function) {
   return llvm::any_of(calleesOf(function), [](const Function *callee) { return !callee->body; });
@@ -80,8 +84,8 @@ private:
   }
 
   std::optional<Stage> stageOf(const Function &function) {
-    const Attribute *first = findAttribute(function.annotations.attributes, "shader");
-    if (!first)
+    const Attribute *last = findAttribute(function.annotations.attributes, "shader");
+    if (!last)
       return impliedStage(function);
     for (const Attribute &shader : function.annotations.attributes) {
       if (!shader.name->text.equals_insensitive("shader"))
@@ -90,10 +94,10 @@ private:
         diagnostics_.error(shader.location, "'shader' takes the name of a stage, such as \"compute\"");
         return std::nullopt;
       }
-      if (textOf(&shader) != textOf(first))
-        diagnostics_.error(first->location, "an entry point has only one stage");
+      if (textOf(last) && textOf(&shader)->text != textOf(last)->text)
+        diagnostics_.error(shader.location, "an entry point has only one stage");
     }
-    return stageNamed(textOf(first)->text);
+    return stageNamed(textOf(last)->text);
   }
 
   void checkEntry(const Function &function, Stage stage) {
@@ -143,7 +147,7 @@ private:
 
   bool isExportedByDefault(const Export &item) const {
     const Function &function = *item.function;
-    bool isVisible = !function.isStatic && !function.isInline && !function.origin && !function.scope->record;
+    bool isVisible = (!function.isStatic || function.scope->record) && !function.isInline && !isInstance(function);
     return item.stage ||
            (!options_.exportShadersOnly && (function.isExported || (isVisible && options_.externalByDefault)));
   }

@@ -82,7 +82,7 @@ public:
   void parameter(const Variable &parameter) {
     const Type *own = parameter.type->canonical;
     // Structs go by address anyway, and arrays show the direction as a qualifier of their elements.
-    llvm::StringRef qualifier = parameter.isOut ? "$$CA" : parameter.isConst && own->isArray() ? "$$CB" : "";
+    llvm::StringRef qualifier = parameter.isOut ? "$$CA" : parameter.isConst ? "$$CB" : "";
     std::pair key(own, qualifier);
     if (const auto *known = llvm::find(parameters_, key); known != parameters_.end()) {
       text += char('0' + (known - parameters_.begin()));
@@ -151,6 +151,8 @@ std::string mangle(const Function &function, llvm::StringRef name) {
   mangler.text += function.self ? "QAA" : function.scope->record ? "SA" : "YA";
   if (function.result->isArray())
     mangler.text += "$$B";
+  else if (function.hasConstResult && !function.result->isVoid())
+    mangler.text += "?B";
   else if (!function.result->isVoid() && (!function.result->isScalar() || function.result->isEnum()))
     mangler.text += "?A";
   mangler.type(function.result);

@@ -92,7 +92,9 @@ Value *Emitter::addressOf(const Place &place, const Leaf &leaf) {
 bool Emitter::addressComponent(Place &place) {
   Selection &selection = place.selection;
   const Type *whole = selection.whole;
-  if (place.kind == Kind::Variable && place.leaves[place.leaf].stride > 1) {
+  bool isSharedVector =
+      place.kind == Kind::Pointer && whole->isVector() && place.base->getType()->getPointerAddressSpace();
+  if (isSharedVector || (place.kind == Kind::Variable && place.leaves[place.leaf].stride > 1)) {
     place.variableOffset = builder_.scaled(selection.variable, selection.stride);
   } else if (place.kind == Kind::Buffer &&
              (whole->isVector() || selection.stride > 1 || resources_->naturalLayout.isRowMajor(whole))) {

@@ -63,9 +63,12 @@ static Values indicesOf(const Place &place, Arithmetic &builder) {
   return indices;
 }
 
-/// The vector as which a place is loaded and stored whole. Null where each scalar has an address of its own.
-static llvm::Type *vectorOf(const Place &place, Arithmetic &builder) {
+/// The vector as which `count` components are loaded or stored. Null where each has an address of its own, as in an
+/// array parameter, which DXC's callers keep flat.
+static llvm::Type *vectorOf(const Place &place, size_t count, Arithmetic &builder) {
   const Type *whole = place.whole();
+  if (whole->isVector() && (count < whole->columns || place.pointee->isArrayTy()))
+    return nullptr;
   llvm::Type *stored = llvm::GetElementPtrInst::getIndexedType(place.pointee, indicesOf(place, builder));
   return (whole->isVector() || whole->isMatrix()) && !stored->isArrayTy()
              ? llvm::FixedVectorType::get(builder.storedTypeOf(whole), whole->scalarCount)
@@ -84,14 +87,15 @@ Value *Emitter::addressOf(const Place &place) {
 
 Value *Emitter::addressOfComponent(const Place &place, unsigned component) {
   const Type *whole = place.whole();
-  if ((!whole->isVector() && !whole->isMatrix()) || (whole->isMatrix() && vectorOf(place, builder_)))
+  if (!(whole->isVector() || whole->isMatrix()) || (whole->isMatrix() && vectorOf(place, 1, builder_)))
     return addressOf(place);
-  return addressOf(extendPath(place, positionOf(whole, component, resources_->naturalLayout, builder_)));
+  Value *position = positionOf(whole, component, resources_->naturalLayout, builder_);
+  return addressOf(extendPath(place, builder_.scaled(place.variableOffset, 1, position)));
 }
 
 Values Emitter::loadPointer(const Place &place, llvm::ArrayRef<unsigned> components) {
   const Type *whole = place.whole();
-  llvm::Type *type = vectorOf(place, builder_);
+  llvm::Type *type = vectorOf(place, components.size(), builder_);
   llvm::Align alignment(std::min<unsigned>(4, infoOf(whole->scalar).bytes));
   Value *vector = type ? builder_.CreateAlignedLoad(type, addressOf(place), alignment) : nullptr;
   Values result;
@@ -107,7 +111,7 @@ Values Emitter::loadPointer(const Place &place, llvm::ArrayRef<unsigned> compone
 
 void Emitter::storePointer(const Place &place, llvm::ArrayRef<unsigned> components, ValuesRef values) {
   const Type *whole = place.whole();
-  llvm::Type *type = vectorOf(place, builder_);
+  llvm::Type *type = vectorOf(place, components.size(), builder_);
   llvm::Align alignment(std::min<unsigned>(4, infoOf(whole->scalar).bytes));
   if (llvm::all_of(values, llvm::IsaPred<llvm::UndefValue>))
     return;

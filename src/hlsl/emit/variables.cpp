@@ -155,15 +155,15 @@ static llvm::Constant *constantArray(Arithmetic &builder, ValuesRef values) {
 /// `initial` is empty for groupshared memory.
 Place Emitter::allocateGlobal(const Variable &variable, ValuesRef initial) {
   bool isShared = variable.storage == Storage::GroupShared;
-  unsigned pieces = 0;
   auto makeGlobal = [&](llvm::Type *type, llvm::Constant *initializer) {
     auto *global =
         new llvm::GlobalVariable(*shader_.module, type, false, llvm::GlobalValue::InternalLinkage, initializer,
                                  variable.name ? variable.name->text : "", nullptr, llvm::GlobalValue::NotThreadLocal,
                                  isShared ? dxil::GroupSharedAddressSpace : 0);
-    // Libraries that declare the same groupshared variable share it once they are linked.
-    if (isShared && options_.stage == dxil::Stage::Library && !variable.isInternal) {
-      global->setName(mangle(variable) + (pieces++ ? "." + std::to_string(pieces - 1) : ""));
+    // As in DXC, such an array keeps its symbol, and takes room even if the library only writes it.
+    if (isShared && options_.stage == dxil::Stage::Library && !variable.isInternal && variable.type->isArray() &&
+        variable.type->element->isScalar()) {
+      global->setName(mangle(variable));
       global->setLinkage(llvm::GlobalValue::ExternalLinkage);
       global->setInitializer(nullptr);
     }

@@ -39,6 +39,7 @@ Function *Parser::parseSignature(const Specifiers &specifiers, const Declarator 
   function.isStatic = specifiers.isStatic;
   function.isInline = specifiers.isInline;
   function.isExported = specifiers.isExport;
+  function.hasConstResult = specifiers.isConst;
   function.annotations = declarator.annotations;
   if (specifiers.isGroupShared || specifiers.isUniform || specifiers.isExtern || specifiers.isIn || specifiers.isOut ||
       specifiers.isTypedef || specifiers.isAuto)
@@ -137,6 +138,7 @@ void Parser::parseFunction(const Specifiers &specifiers, const Declarator &decla
   if (!at(tok::l_brace) || symbols_.depth) {
     expect(tok::semi);
   } else if (Record *record = currentRecord()) {
+    function->isInline = true;
     function->deferredBody = position_;
     position_ = skipBrackets(position_);
     // A template's methods need to be valid only for the instances that call them.

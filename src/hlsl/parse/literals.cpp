@@ -29,9 +29,10 @@ Expr *Parser::parseReal(Location location, llvm::StringRef text) {
   Scalar scalar = options_.languageVersion >= Version202x ? Scalar::Float : Scalar::LiteralFloat;
   if (!suffix.empty()) {
     char letter = llvm::toLower(suffix[0]);
-    scalar = letter == 'l'                                ? Scalar::Double
-             : letter == 'h' && options_.native16BitTypes ? Scalar::Float16
-                                                          : Scalar::Float;
+    scalar = letter == 'l'                                              ? Scalar::Double
+             : letter == 'h' && options_.native16BitTypes               ? Scalar::Float16
+             : letter == 'h' && options_.languageVersion >= Version202x ? Scalar::Half
+                                                                        : Scalar::Float;
   }
   return check_.real(location, scalar, value);
 }

@@ -1,0 +1,21 @@
+// RUN: %exits 1 dxkiln -T lib_6_9 -DCASE=1 %s 2>&1 | FileCheck %s --check-prefix=OBJECT
+// RUN: %exits 1 dxkiln -T lib_6_9 -DCASE=2 %s 2>&1 | FileCheck %s --check-prefix=RAY
+// RUN: %exits 1 dxkiln -T lib_6_9 -DCASE=3 %s 2>&1 | FileCheck %s --check-prefix=REORDER
+
+#if CASE == 1
+// OBJECT: :[[@LINE+1]]:{{.*}} error: 'Buffer<float>' holds an object
+export float load(Buffer<float> buffer) { return buffer[0]; }
+#elif CASE == 2
+struct Data {
+  float value;
+};
+// RAY: :[[@LINE+1]]:{{.*}} error: 'data' must be an 'inout' struct
+[shader("callable")] void call(Data data) {}
+// RAY: :[[@LINE+1]]:{{.*}} error: an entry point of this stage returns nothing and has 2 parameters
+[shader("anyhit")] void hit(inout Data data) {}
+#else
+// REORDER: :[[@LINE+1]]:{{.*}} error: 'MaybeReorderThread' is not available in this stage
+void reorder() { dx::MaybeReorderThread(1, 1); }
+// REORDER: :[[@LINE+1]]:{{.*}} note: this entry point reaches it
+[shader("intersection")] void intersect() { reorder(); }
+#endif
