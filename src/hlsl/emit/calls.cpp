@@ -102,11 +102,13 @@ Place Emitter::emitCall(const Expr &expr) {
   llvm::SmallVector<const Variable *, 8> parameters(callee.parameters.begin(), callee.parameters.end());
   if (callee.self)
     parameters.insert(parameters.begin(), callee.self);
-  llvm::SmallVector<Place, 6> arguments;
-  for (auto [operand, parameter] : llvm::zip(expr.operands, parameters)) {
-    Place place = placeOf(*operand);
-    arguments.push_back(parameter->isOut || parameter->type->hasArray || parameter->isMeshPayload ? place
-                                                                                                  : snapshot(place));
+  // The object first, then from right to left, as in DXC: shaders that draw random numbers in arguments show it.
+  llvm::SmallVector<Place, 6> arguments(parameters.size());
+  for (size_t turn = 0, objects = callee.self ? 1 : 0; turn < parameters.size(); ++turn) {
+    size_t at = turn < objects ? turn : parameters.size() - 1 - (turn - objects);
+    const Variable &parameter = *parameters[at];
+    Place place = placeOf(*expr.operands[at]);
+    arguments[at] = parameter.isOut || parameter.type->hasArray || parameter.isMeshPayload ? place : snapshot(place);
   }
 
   Lifetime lifetime(*this);

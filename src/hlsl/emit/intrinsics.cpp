@@ -11,14 +11,15 @@ Values Emitter::emitIntrinsic(const Expr &expr) {
   if (row.lowering == Lowering::NodeRecord)
     return load(recordPlace(expr));
   IntrinsicCall call{expr, row};
-  for (auto [at, operand] : llvm::enumerate(expr.operands)) {
+  call.arguments.resize(expr.operands.size());
+  for (size_t at = expr.operands.size(); at-- > 0;) {
+    const Expr *operand = expr.operands[at];
     bool isPayload = operand && row.opcode == Opcode::DispatchMesh && operand->type->isStruct();
     bool isAssignedObject = at == 0 && row.opcode == Opcode::HitObject_SetShaderTableIndex;
-    call.arguments.emplace_back();
     if (operand && (operand->kind == ExprKind::Destination || isPayload || isAssignedObject))
-      call.destinations.emplace_back(at, placeOf(*operand));
+      call.destinations.insert(call.destinations.begin(), {at, placeOf(*operand)});
     else if (operand)
-      call.arguments.back() = values(*operand);
+      call.arguments[at] = values(*operand);
   }
   locate(expr.location);
   // Whether the stage allows an operation is the validator's to say: code that uses it may yet be optimised away.
