@@ -197,6 +197,7 @@ private:
     const size_t written = words.size();
     llvm::erase_if(words, [](const Difference &word) { return word.isWithinTolerance(); });
     const size_t agreeing = written - words.size();
+    llvm::erase_if(words, [](const Difference &word) { return !word.first && word.output->isElement; });
 
     for (unsigned number = 0; number < VariationCount && (!words.empty() || actual.ranOutOfSteps); ++number) {
       const Code *code = variation(number);

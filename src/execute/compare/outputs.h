@@ -16,6 +16,8 @@ struct Word {
 /// A resource by the word, or one scalar that each thread may give.
 struct Output {
   std::map<uint64_t, Word> words;
+  /// An element of a signature, whose value is undefined where it is not written.
+  bool isElement = false;
   /// The rest is set for a resource.
   World::Contents *initial = nullptr;
   std::string label;

@@ -67,6 +67,11 @@ private:
   uint64_t numberOf(const Request &request) const { return firstThread_ + request.thread(); }
   uint64_t keyOf(llvm::StringRef name, uint64_t thread) const { return mix(world_.keyOf(name), thread); }
 
+  std::string element(std::string name) {
+    outputs_[name].isElement = true;
+    return name;
+  }
+
   Bits give(const Request &request, const std::string &name, Bits value, Scalar type = Scalar::I32) {
     record(outputs_, name, hasGroups(entry_.stage) ? firstThread_ : numberOf(request), value, type);
     return 0;
@@ -76,8 +81,11 @@ private:
                    bool areWeights = false) const {
     for (const auto [number, member] : llvm::enumerate(layout.members)) {
       const uint64_t own = mix(key, number);
-      const Bits value = areWeights && isFloat(member.type) ? fromReal(unitFloat(own) / 2, member.type)
-                                                            : world_.value(own, member.type);
+      Bits value = areWeights && isFloat(member.type) ? fromReal(unitFloat(own) / 2, member.type)
+                                                      : world_.value(own, member.type);
+      // Nothing tells a ray's boolean from its other integers, and a boolean may only be 0 or 1.
+      if (!isFloat(member.type) && !hasGroups(entry_.stage))
+        value &= 1;
       if (!bytes.empty())
         std::memcpy(&bytes[member.offset], &value, byteSize(member.type));
     }
@@ -109,7 +117,7 @@ private:
         record(outputs_, "discard", thread, wave.helpers[lane], Scalar::I1);
       if (!wave.helpers[lane] && entry_.stage != Stage::Geometry)
         for (const auto &[name, value] : threads_[wave.firstThread + lane].held)
-          record(outputs_, name, thread, value.first, value.second);
+          record(outputs_, element(name), thread, value.first, value.second);
       if (!routine_->parameters.empty()) {
         const Layout &layout = wave.code.layouts[routine_->parameters[0].layout];
         recordMembers("the payload", wave.memory(lane, routine_->parameters[0].pointer, layout.size), layout, thread);
@@ -143,7 +151,7 @@ private:
     if (request.opcode != Opcode::CutStream) {
       give(request, formatv("the stream of vertex {0}", thread.sent), request.arguments[0]);
       for (const auto &[name, value] : std::exchange(thread.held, {}))
-        give(request, formatv("{0} of vertex {1}", name, thread.sent), value.first, value.second);
+        give(request, element(formatv("{0} of vertex {1}", name, thread.sent)), value.first, value.second);
       ++thread.sent;
     }
     return request.opcode == Opcode::EmitStream ? 0 : give(request, formatv("a cut before vertex {0}", thread.sent), 1);
@@ -252,10 +260,11 @@ private:
           arguments[3], request.type};
       return 0;
     case Opcode::StoreVertexOutput:
-      return give(request, formatv("{0} of vertex {1}", nameOf(entry_.outputs, arguments), arguments[4]), arguments[3],
-                  request.type);
+      return give(request, element(formatv("{0} of vertex {1}", nameOf(entry_.outputs, arguments), arguments[4])),
+                  arguments[3], request.type);
     case Opcode::StorePrimitiveOutput:
-      return give(request, formatv("{0} of primitive {1}", nameOf(entry_.patchConstants, arguments), arguments[4]),
+      return give(request,
+                  element(formatv("{0} of primitive {1}", nameOf(entry_.patchConstants, arguments), arguments[4])),
                   arguments[3], request.type);
     case Opcode::EmitIndices:
       for (unsigned corner = 0; corner < (entry_.mesh.topology == dxil::MeshTopology::Line ? 2U : 3U); ++corner)

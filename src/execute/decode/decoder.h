@@ -70,10 +70,11 @@ private:
   Slots emit(Step step, llvm::ArrayRef<Slot> operands, unsigned resultCount = 1);
   Slot emitInteger(dxil::InstructionKind kind, Scalar type, Scalar resultType, llvm::ArrayRef<Slot> operands);
   enum class Accuracy : uint8_t { Exact, Rounded, Approximate };
-  Slot emitFloat(Step step, Slots operands, Accuracy accuracy);
+  Slot emitFloat(Step step, Slots operands, Accuracy accuracy, std::optional<Slot> term = {});
   Slot emitFloat(dxil::InstructionKind kind, Scalar type, Slot left, Slot right);
   Slot convert(Slot value, Scalar from, Scalar to);
-  Slot vary(Slot value, Scalar type, Accuracy accuracy);
+  /// `term` is one of the terms, if `value` is a sum.
+  Slot vary(Slot value, Scalar type, Accuracy accuracy, std::optional<Slot> term = {});
   Slots decodeInstruction(dxil::InstructionId id);
   Slot decodeScalar(const dxil::Instruction &instruction, size_t element);
   Slots decodeBitCast(const dxil::Instruction &cast);

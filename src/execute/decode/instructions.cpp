@@ -23,15 +23,18 @@ Slot Decoder::convert(Slot value, Scalar from, Scalar to) {
   return from == to ? value : emitInteger(Kind::FPExt, from, to, value);
 }
 
-Slot Decoder::vary(Slot value, Scalar type, Accuracy accuracy) {
+Slot Decoder::vary(Slot value, Scalar type, Accuracy accuracy, std::optional<Slot> term) {
   if (!code_.variation.rounding || accuracy == Accuracy::Exact || !isFloat(type))
     return value;
   const bool spareExact = accuracy == Accuracy::Rounded && code_.variation.seed % 4 < 2;
-  return emit({.run = steps::roundDifferently, .detail = spareExact, .type = type}, value)[0];
+  Slots operands = {value};
+  if (term)
+    operands.push_back(*term);
+  return emit({.run = steps::roundDifferently, .detail = spareExact, .type = type}, operands)[0];
 }
 
 /// Halves are computed as floats, which rounds sums, products, quotients and roots correctly.
-Slot Decoder::emitFloat(Step step, Slots operands, Accuracy accuracy) {
+Slot Decoder::emitFloat(Step step, Slots operands, Accuracy accuracy, std::optional<Slot> term) {
   const Scalar type = step.type;
   const Scalar resultType = step.resultType;
   auto widened = [](Scalar scalar) { return scalar == Scalar::F16 ? Scalar::F32 : scalar; };
@@ -40,12 +43,13 @@ Slot Decoder::emitFloat(Step step, Slots operands, Accuracy accuracy) {
   for (Slot &operand : operands)
     operand = convert(operand, type, step.type);
   const Slot result = convert(emit(step, operands)[0], step.resultType, resultType);
-  return vary(result, resultType, accuracy);
+  return vary(result, resultType, accuracy, term);
 }
 
 Slot Decoder::emitFloat(Kind kind, Scalar type, Slot left, Slot right) {
   return emitFloat({.run = steps::arithmetic(kind, type), .type = type, .resultType = type}, {left, right},
-                   kind >= Kind::FDiv ? Accuracy::Approximate : Accuracy::Rounded);
+                   kind >= Kind::FDiv ? Accuracy::Approximate : Accuracy::Rounded,
+                   kind <= Kind::FSub ? std::optional(right) : std::nullopt);
 }
 
 Slot Decoder::decodeScalar(const Instruction &instruction, size_t element) {

@@ -61,7 +61,7 @@ Bits realToInteger(double value, unsigned width, bool isSigned) {
 
 Bits arbitraryValue(uint64_t hash, Scalar type) {
   if (isFloat(type))
-    return fromReal(std::ldexp(unitFloat(hash) * 2 - 1, int(hash % 8) - 2), type);
+    return fromReal(std::ldexp(unitFloat(hash) * 2 - 1, int(hash % 12) - 7), type);
   return (hash >> 8) % 16 & lowBits(bitWidth(type));
 }
 

@@ -318,19 +318,26 @@ void copy(Wave &wave, const Step &step) {
 }
 
 void roundDifferently(Wave &wave, const Step &step) {
+  constexpr double Residue = 1e-6;
   const uint64_t seed = wave.code.variation.seed;
+  const Bits magnitudeMask = lowBits(bitWidth(step.type) - 1);
   const Bits exactTail = step.type == Scalar::F16 ? 0x7 : 0xFF;
-  const int reach = step.type == Scalar::F16 ? 1 : 1 << seed % 5;
+  const int64_t reach = step.type == Scalar::F16 ? 1 : 1 << seed % 5;
+  // Some variations take what is left of a cancellation for zero. The others fold infinities and NaNs away.
+  const bool cancels = seed % 3 == 0;
   wave.forEachLane([&](unsigned lane) {
+    Bits &bits = wave.result(step)[lane] = wave.operand(step, 0)[lane];
+    const double value = toReal(bits, step.type);
     // The same value always moves the same way, so that what was equal stays equal.
-    Bits bits = wave.operand(step, 0)[lane];
-    const uint64_t hash = mix(seed, bits & lowBits(bitWidth(step.type) - 1));
-    if (!std::isfinite(toReal(bits, step.type)))
-      bits = arbitraryValue(hash, step.type);
-    else if (toReal(bits, step.type) != 0 && (!step.detail || bits & exactTail))
-      bits = std::max<int64_t>(int64_t((bits & lowBits(bitWidth(step.type) - 1)) + hash % (2 * reach + 1)) - reach, 0) |
-             (bits & ~lowBits(bitWidth(step.type) - 1));
-    wave.result(step)[lane] = bits;
+    const uint64_t hash = mix(seed, bits & magnitudeMask);
+    const int64_t change = int64_t(hash % (2 * reach + 1)) - reach;
+    if (!std::isfinite(value))
+      bits = cancels ? bits : arbitraryValue(hash, step.type);
+    else if (cancels && step.operands.size() > 1 &&
+             std::abs(value) < Residue * std::abs(toReal(wave.operand(step, 1)[lane], step.type)))
+      bits = 0;
+    else if (value != 0 && (!step.detail || bits & exactTail))
+      bits = (bits & ~magnitudeMask) | std::max<int64_t>(int64_t(bits & magnitudeMask) + change, 0);
   });
 }
 

@@ -17,6 +17,7 @@ Handler comparison(dxil::Predicate predicate, Scalar type);
 void select(Wave &wave, const Step &step);
 void copy(Wave &wave, const Step &step);
 /// Moves a float by a few units in the last place. `detail` is set where it may be left alone if it looks exact.
+/// A second operand is one term of the sum that the float is.
 void roundDifferently(Wave &wave, const Step &step);
 
 // control.cpp. `detail` is the first edge, the callee, or the layout of a request's pointee.
