@@ -172,7 +172,7 @@ void Checker::checkFunctionBody(const Function &checked, Location end) {
     diagnostics_.warning(end, "return-type", quote(checked.name) + " can reach its end without returning a value",
                          Gravity::Error);
   for (const Variable *parameter : checked.parameters)
-    if (!parameter->isIn && !parameter->isWritten && parameter->type->isNumeric() && !diagnostics_.hasErrors())
+    if (!parameter->isIn && !parameter->isWritten && parameter->type->isScalar() && !diagnostics_.hasErrors())
       diagnostics_.warning(end, "parameter-usage",
                            "the 'out' parameter " + quote(parameter->name) + " is never given a value");
 }

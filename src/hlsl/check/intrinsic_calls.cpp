@@ -23,7 +23,7 @@ std::optional<Scalar> resolveGeneric(Generic generic, Scalar given) {
     return given == LiteralInt ? LiteralFloat : isFloat(given) && given != Double ? given : Float;
   case Generic::AnyFloat: return given == LiteralInt ? LiteralFloat : isFloat(given) ? given : Float;
   case Generic::Float: return Float;
-  case Generic::AnyInt: return among({Int16, Uint16, Uint, Int64, Uint64}, given == LiteralInt ? Uint : Int);
+  case Generic::AnyInt: return among({Int16, Uint16, Uint, Int64, Uint64}, Int);
   case Generic::Int16Or32: return among({Int16, Uint16, Uint}, Int);
   case Generic::SignedInt16Or32Only: return among({Int16, Int}, ifLiteral(Int));
   case Generic::UnsignedOnly: return among({Uint, Uint64}, ifLiteral(Uint));

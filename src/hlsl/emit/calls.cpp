@@ -66,7 +66,7 @@ Place Emitter::inlineBody(const Function &function) {
   std::optional<Place> result;
   if (!returnsLast && !function.result->isVoid())
     result = allocate(function.result);
-  Frame frame{function, {slots_.size()}, result};
+  Frame frame{function, Join(slots_), result};
   llvm::SaveAndRestore current(frame_, &frame);
   callStack_.push_back(&function);
   for (const Stmt *stmt : body.drop_back(returnsLast))

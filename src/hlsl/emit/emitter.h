@@ -6,6 +6,7 @@
 #include "hlsl/ast/intrinsics.h"
 #include "hlsl/emit/place.h"
 #include "hlsl/emit/resources.h"
+#include "hlsl/emit/slots.h"
 #include "hlsl/source/source.h"
 #include "ir/shader.h"
 
@@ -46,14 +47,6 @@ public:
 
 private:
   using Value = llvm::Value;
-  using Slots = std::vector<Value *>;
-
-  /// A point that several paths reach. Each brings the values of the first `size` slots.
-  struct Join {
-    size_t size;
-    llvm::BasicBlock *block = nullptr;
-    llvm::SmallVector<std::pair<llvm::BasicBlock *, Slots>, 2> edges;
-  };
 
   /// A loop or switch that is being emitted.
   struct Breakable {

@@ -6,7 +6,7 @@
 namespace dxkiln::hlsl {
 
 Emitter::Lifetime::~Lifetime() {
-  emitter_.slots_.resize(slots_);
+  emitter_.slots_.truncate(slots_);
   for (; emitter_.bound_.size() > bound_; emitter_.bound_.pop_back())
     emitter_.bindings_[emitter_.bound_.back()] = nullptr;
 }
@@ -19,12 +19,12 @@ void Emitter::enter(llvm::BasicBlock *block) {
 void Emitter::jump(Join &join) {
   if (!isReachable())
     return;
-  join.edges.emplace_back(builder_.GetInsertBlock(), Slots(slots_.begin(), slots_.begin() + join.size));
+  join.addEdge(builder_.GetInsertBlock(), slots_);
   builder_.ClearInsertionPoint();
 }
 
 llvm::BasicBlock *Emitter::edgeTo(Join &join) {
-  join.edges.emplace_back(builder_.GetInsertBlock(), Slots(slots_.begin(), slots_.begin() + join.size));
+  join.addEdge(builder_.GetInsertBlock(), slots_);
   return join.block = join.block ? join.block : makeBlock();
 }
 
@@ -32,24 +32,26 @@ void Emitter::land(Join &join) {
   if (join.edges.empty())
     return;
   jump(join);
-  work_ += join.size * join.edges.size() / 64;
-  llvm::copy(join.edges[0].second, slots_.begin());
   if (!join.block && join.edges.size() == 1) {
-    builder_.SetInsertPoint(join.edges[0].first);
-    return;
+    builder_.SetInsertPoint(join.edges[0].from);
+  } else {
+    llvm::BasicBlock *block = join.block ? join.block : makeBlock();
+    for (const Join::Edge &edge : join.edges)
+      if (!edge.from->getTerminator())
+        llvm::BranchInst::Create(block, edge.from);
+    enter(block);
   }
-  llvm::BasicBlock *block = join.block ? join.block : makeBlock();
-  for (auto &[from, slots] : join.edges)
-    if (!from->getTerminator())
-      llvm::BranchInst::Create(block, from);
-  enter(block);
-  for (size_t slot = 0; slot < join.size; ++slot) {
-    if (llvm::all_of(join.edges, [&](const auto &edge) { return edge.second[slot] == slots_[slot]; }))
-      continue;
-    llvm::PHINode *phi = builder_.CreatePHI(slots_[slot]->getType(), join.edges.size());
-    for (auto &[from, slots] : join.edges)
-      phi->addIncoming(slots[slot], from);
-    slots_[slot] = phi;
+  for (auto [at, change] : llvm::enumerate(join.changed(slots_))) {
+    auto valueOn = [&](const Join::Edge &edge) { return at < edge.values.size() ? edge.values[at] : change.second; };
+    Value *value = valueOn(join.edges[0]);
+    if (llvm::any_of(join.edges, [&](const Join::Edge &edge) { return valueOn(edge) != value; })) {
+      llvm::PHINode *phi = builder_.CreatePHI(value->getType(), join.edges.size());
+      for (const Join::Edge &edge : join.edges)
+        phi->addIncoming(valueOn(edge), edge.from);
+      value = phi;
+    }
+    slots_.set(change.first, value);
+    work_ += join.edges.size() / 8;
   }
 }
 
@@ -85,8 +87,8 @@ void Emitter::emitBranches(Value *test, Hint hint, llvm::function_ref<void()> if
       taken();
     return;
   }
-  Join after{slots_.size()};
-  Join otherwise{slots_.size()};
+  Join after(slots_);
+  Join otherwise(slots_);
   addHint(leaveUnless(test, true, ifFalse ? otherwise : after), hint);
   ifTrue();
   if (ifFalse) {

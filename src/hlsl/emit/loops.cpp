@@ -47,19 +47,21 @@ static bool isSimpleStep(const Expr &step) {
 /// Emits into a block of its own, which it then throws away, to see what folds.
 class Emitter::Trial {
 public:
-  explicit Trial(Emitter &emitter) : emitter_(emitter), slots_(emitter.slots_), point_(emitter.builder_) {
+  explicit Trial(Emitter &emitter)
+      : emitter_(emitter), logLength_(emitter.slots_.log().size()), point_(emitter.builder_) {
     emitter.enter(emitter.makeBlock());
   }
   Trial(const Trial &) = delete;
   ~Trial() {
     llvm::BasicBlock *block = emitter_.builder_.GetInsertBlock();
+    emitter_.slots_.rewind(logLength_);
     block->dropAllReferences();
     block->eraseFromParent();
   }
 
 private:
   Emitter &emitter_;
-  llvm::SaveAndRestore<Slots> slots_;
+  size_t logLength_;
   llvm::IRBuilderBase::InsertPointGuard point_;
 };
 
@@ -74,7 +76,7 @@ bool Emitter::shouldUnroll(const Stmt &stmt) {
   // Runs the test and the step alone, with what the body assigns unknown.
   Trial trial(*this);
   for (unsigned slot : assignedSlots(loop.body, loop.end))
-    slots_[slot] = builder_.CreateFreeze(builder_.undefined(slots_[slot]->getType()));
+    slots_.set(slot, builder_.CreateFreeze(builder_.undefined(slots_[slot]->getType())));
   uint64_t weight = std::max<uint64_t>(1, loop.end.weight - loop.body.weight);
   uint64_t budget = loop.end.privateIndices != loop.body.privateIndices ? IndexingUnrollWeight : AutomaticUnrollWeight;
   uint64_t most = needsConstants ? MaxAutomaticTrips : std::clamp<uint64_t>(budget / weight, 1, 32);
@@ -88,7 +90,7 @@ bool Emitter::shouldUnroll(const Stmt &stmt) {
 }
 
 void Emitter::emitTrip(const Stmt &stmt, Join &exit, bool isRolled) {
-  Join next{slots_.size()};
+  Join next(slots_);
   frame_->breakables.push_back({&exit, &next, isRolled, waveOperations_});
   emit(stmt.children[0]);
   frame_->breakables.pop_back();
@@ -178,7 +180,8 @@ void Emitter::emitRolled(const Stmt &stmt, Join &exit) {
   llvm::SmallVector<std::pair<unsigned, llvm::PHINode *>, 16> phis;
   for (unsigned slot : assignedSlots(loop.start, loop.end)) {
     llvm::PHINode *phi = phis.emplace_back(slot, builder_.CreatePHI(slots_[slot]->getType(), 2)).second;
-    phi->addIncoming(std::exchange(slots_[slot], phi), before);
+    phi->addIncoming(slots_[slot], before);
+    slots_.set(slot, phi);
   }
   if (testsFirst)
     leaveUnless(scalar(*stmt.expr), true, exit);
@@ -201,18 +204,21 @@ void Emitter::emitRolled(const Stmt &stmt, Join &exit) {
   }
   jump(exit);
   // A slot that no trip changed keeps its value, which may be a constant that later code needs.
+  llvm::SmallDenseMap<Value *, Value *> unchanged;
   for (auto [slot, phi] : phis) {
     Value *initial = phi->getIncomingValue(0);
     if (phi->getNumIncomingValues() == 2 && phi->getIncomingValue(1) != phi && phi->getIncomingValue(1) != initial)
       continue;
     phi->replaceAllUsesWith(initial);
-    for (auto &[from, slots] : exit.edges)
-      slots[slot] = slots[slot] == phi ? initial : slots[slot];
+    unchanged[phi] = initial;
   }
+  for (Join::Edge &edge : exit.edges)
+    for (Value *&value : edge.values)
+      value = unchanged.lookup_or(value, value);
 }
 
 void Emitter::emitLoop(const Stmt &stmt) {
-  Join exit{slots_.size()};
+  Join exit(slots_);
   bool runsOnce = !stmt.loop->testsFirst && stmt.expr->isConstant && constantOf(scalar(*stmt.expr)) == 0;
   if (runsOnce || shouldUnroll(stmt))
     emitUnrolled(stmt, exit);

@@ -163,7 +163,7 @@ void Emitter::storeComponents(const Place &place, llvm::ArrayRef<unsigned> compo
     for (auto [component, value] : llvm::zip(components, values)) {
       const Leaf &leaf = place.leaves[place.leaf + component];
       if (!leaf.memory)
-        slots_[leaf.slot] = value;
+        slots_.set(leaf.slot, value);
       else if (!llvm::isa<llvm::UndefValue>(value))
         builder_.CreateStore(builder_.toStored(value), addressOf(place, leaf));
     }

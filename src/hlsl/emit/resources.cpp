@@ -170,7 +170,7 @@ void Resources::describe(dxil::Resource &resource, const Type *type) {
   resource.typeName = spellType(type);
   resource.properties = propertiesOf(type);
   if (type->element)
-    resource.contents = reflect(type->element->isMatrix() ? type->element->canonical : type->element);
+    resource.contents = reflect(type->element);
   uint64_t count = 1;
   for (unsigned dimension : resource.dimensions)
     count = std::min<uint64_t>(count * dimension, dxil::Resource::Unbounded);

@@ -135,8 +135,8 @@ private:
     element.name = semantic.name;
     element.kind = use == SemanticUse::Arbitrary ? SemanticKind::Arbitrary : kind;
     element.columns = columns;
-    element.component = type.scalar == Scalar::Bool && kind != SemanticKind::CullPrimitive ? dxil::ComponentType::U32
-                                                                                           : componentOf(&type);
+    element.component = type.scalar == Scalar::Bool && kind == SemanticKind::IsFrontFace ? dxil::ComponentType::U32
+                                                                                         : componentOf(&type);
     element.interpolation = interpolationFor(type, kind, interpolation);
     element.stream = use_.stream;
     return use_.signature.size() - 1;

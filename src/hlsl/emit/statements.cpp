@@ -34,7 +34,7 @@ void Emitter::emitReturn(const Stmt &stmt) {
 
 void Emitter::emitSwitch(const Stmt &stmt) {
   Value *value = scalar(*stmt.expr);
-  Join exit{slots_.size()};
+  Join exit(slots_);
   // Adjacent labels share a join.
   std::deque<Join> targets;
   llvm::SmallVector<std::pair<llvm::ConstantInt *, Join *>, 16> cases;
@@ -44,7 +44,7 @@ void Emitter::emitSwitch(const Stmt &stmt) {
   };
   for (auto [at, child] : llvm::enumerate(stmt.children)) {
     if (startsTarget(at))
-      targets.push_back({slots_.size()});
+      targets.emplace_back(slots_);
     if (child->kind == StmtKind::Case && child->expr)
       cases.emplace_back(
           llvm::ConstantInt::getSigned(llvm::cast<llvm::IntegerType>(value->getType()), child->caseValue),
@@ -65,8 +65,14 @@ void Emitter::emitSwitch(const Stmt &stmt) {
   frame_->breakables.push_back({&exit});
   auto target = targets.begin();
   for (auto [at, child] : llvm::enumerate(stmt.children)) {
-    if (startsTarget(at))
-      land(*target++);
+    if (startsTarget(at)) {
+      // Starting from the exit spares each label the log of all earlier cases. The edges from the switch itself hold no
+      // values.
+      Join label = exit.withoutEdges(slots_);
+      label.block = target->block;
+      label.edges = std::move(target++->edges);
+      land(label);
+    }
     emit(child);
   }
   frame_->breakables.pop_back();

@@ -105,7 +105,7 @@ void Emitter::makeLeaves(const Type *type, uint64_t count, bool inMemory, bool i
     Leaf &leaf = at[component];
     if (!inMemory) {
       leaf = {nullptr, nullptr, unsigned(slots_.size())};
-      slots_.push_back(builder_.undefined(builder_.typeOf(type)));
+      slots_.add(builder_.undefined(builder_.typeOf(type)));
       continue;
     }
     leaf = {at->memory, llvm::ArrayType::get(builder_.storedTypeOf(type), count * width), 0, width,

@@ -117,8 +117,9 @@ void Parser::parseAnnotations(Annotations &annotations) {
       if (llvm::StringRef text = token.name->text;
           text.consume_front_insensitive("SV_Target") && !text.getAsInteger(10, target) && target > 7)
         diagnostics_.error(token.location, "there are only eight render targets, counted from 0");
-      annotations.semantic = take().name;
-      annotations.semanticLocation = token.location;
+      take();
+      if (!annotations.semantic)
+        std::tie(annotations.semantic, annotations.semanticLocation) = std::pair(token.name, token.location);
     }
   }
   if (!registers.empty())

@@ -109,9 +109,11 @@ Function *Parser::mergeWithEarlier(Function *function, Scope *where) {
     earlier->isExported |= function->isExported;
     llvm::SmallVector<Attribute> attributes(earlier->annotations.attributes);
     llvm::append_range(attributes, function->annotations.attributes);
+    for (auto [old, parameter] : llvm::zip(earlier->parameters, function->parameters))
+      old->initializer = parameter->initializer = parameter->initializer ? parameter->initializer : old->initializer;
+    earlier->effects.globals.append(function->effects.globals);
+    earlier->effects.calls.append(function->effects.calls);
     if (at(tok::l_brace)) {
-      for (auto [old, parameter] : llvm::zip(earlier->parameters, function->parameters))
-        parameter->initializer = parameter->initializer ? parameter->initializer : old->initializer;
       earlier->parameters = function->parameters;
       earlier->annotations = function->annotations;
       earlier->location = function->location;

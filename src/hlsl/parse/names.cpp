@@ -50,7 +50,8 @@ const Type *Parser::builtinInstance(const BuiltinTemplate &pattern, Location loc
   if (object.in(Patch) && number(1, 0) == 0)
     return fail("needs at least one control point");
   check_.checkObjectElement(location, object, element);
-  return types_.object(&object, element, number(1, 0));
+  // DXC gives a buffer's bare matrices the default orientation whatever they say, and engines upload them so.
+  return types_.object(&object, element->withoutArrays()->isMatrix() ? element->canonical : element, number(1, 0));
 }
 
 void Parser::applyTemplateArguments(ResolvedName &name) {

@@ -23,7 +23,7 @@ const Type *Parser::parseStruct(llvm::ArrayRef<Attribute> attributes) {
   TypeName *earlierType = earlier ? earlier->as<TypeName>() : nullptr;
   Record *record = earlierType && earlierType->type->isStruct() ? earlierType->type->record : nullptr;
   bool hasBody = at(tok::l_brace) || at(tok::colon);
-  if (!record || (record->isComplete && hasBody)) {
+  if (!record || ((record->isComplete || record == currentRecord()) && hasBody)) {
     record = symbols_.makeRecord(name, location);
     check_.declare(symbols_.makeTypeName(name, location, &record->type));
   }
