@@ -79,9 +79,8 @@ def agree(shown: Value, expected: Value) -> bool:
     return type(shown) is type(expected) and shown == expected
 
 
-def main() -> int:
-    test, temp, *options = sys.argv[1:]
-    expected = expected_values(Path(test))
+def check(test: Path, temp: str, options: list[str]) -> bool:
+    expected = expected_values(test)
     container = Path(temp + ".dxil")
     faults = []
     for build in BUILDS:
@@ -92,10 +91,10 @@ def main() -> int:
         for line in sorted(shown.keys() | expected.keys()):
             got, wanted = shown.get(line, []), expected.get(line, [])
             if len(got) != len(wanted) or not all(map(agree, got, wanted)):
-                faults.append(f"{test}:{line}: with {build}, shows {got}, not {wanted}")
-    print(*faults, sep="\n", file=sys.stderr)
-    return int(bool(faults))
+                faults.append(f"{test}:{line}: with {build}, shows {got}, not {wanted}\n")
+    sys.stderr.writelines(faults)
+    return not faults
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(not check(Path(sys.argv[1]), sys.argv[2], sys.argv[3:]))

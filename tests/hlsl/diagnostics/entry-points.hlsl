@@ -57,8 +57,9 @@ uint size;
 //             ^ error: in the root signature: expected a register such as b0 in CBV, found 't0'
 
 //--- -T vs_6_0
-float4 plane;
+float3 plane;
 [clipplanes(plane)] float4 main() : SV_Position { return 0; }
+//          ^ error: 'clipplanes' takes at most six planes of type float4
 
 //--- -T cs_6_0
 [numthreads(1, 1, 1)] float main(uniform float x) : X { return x; }

@@ -34,7 +34,7 @@ int maybe(bool b) {
   if (b)
     return 1;
 }
-//<< error: 'maybe' can reach its end without returning a value
+//<< error: 'maybe' can reach its end without returning a value [-Wreturn-type]
 
 //---
 void two(int a, float b);
@@ -70,3 +70,7 @@ float again(float x) { return x < 1 ? x : again(x / 2); }
 //    ^ error: 'again' calls itself, which a shader cannot do
 //                                        ^ note: the call is here
 float main(float x : X) : SV_Target { return again(x); }
+
+//---
+void f(inout groupshared int x);
+//     ^ error: a groupshared parameter cannot be 'in' or 'out'

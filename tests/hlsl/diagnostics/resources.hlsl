@@ -64,3 +64,34 @@ void f() {
   Buffer<float> b = (0, ResourceDescriptorHeap[0]);
 //                    ^ error: a heap's descriptor must be given a resource's type where it is indexed
 }
+
+//--- -T ps_6_0
+Buffer<float> pair[2];
+float main() : SV_Target {
+  int at = 2;
+  float value = pair[at][0];
+//      ^ error: index 2 is out of the range of 'Buffer<float>[2]'
+  return value;
+}
+
+//--- -T ps_6_0
+struct Material { Buffer<float> layers[2]; };
+Material loose;
+ConstantBuffer<Material> viewed;
+float main(uint at : AT) : SV_Target {
+  float sum = loose.layers[at][0];
+//      ^ error: an array of resources in a struct or cbuffer needs a constant index
+  sum += viewed.layers[0][0];
+//^ error: a resource inside a ConstantBuffer or TextureBuffer is not supported yet
+  return sum;
+}
+
+//--- -T ps_6_0
+Buffer<float> first, second;
+float main(uint which : WHICH) : SV_Target {
+  Buffer<float> chosen = first;
+  if (which)
+//^ error: a local resource must refer to the same global resource on every path
+    chosen = second;
+  return chosen[0];
+}

@@ -79,3 +79,7 @@ void main(out vertices V v[3], out indices uint3 triangles[1]) {
   triangles[0].x = 0;
 //               ^ error: a primitive's indices are assigned all at once
 }
+
+//---
+void f(InputPatch<float, 0> patch);
+//     ^ error: 'InputPatch' needs at least one control point

@@ -9,7 +9,8 @@ void f(int x, float y) {
 //^ error: 'continue' is outside any loop
   case 1:;
 //^ error: a case label is outside any switch
-  switch (y) {}
+  switch (x.xx) {}
+//          ^ error: a switch needs an integer, not 'int2'
   switch (x) {
   case 1:
   case 2 - 1:

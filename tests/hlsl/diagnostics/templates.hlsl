@@ -43,3 +43,12 @@ template <typename T> T same(T a, T b) { return a; }
 //                      ^ note: this one does not fit
 void f(int i, float x) { same(i, x); }
 //                       ^ error: no overload of 'same' takes (int, float)
+
+//---
+template <typename T> struct Box { T item; };
+static Box<Box<int>> nested;
+//                ^ error: before HLSL 202x, two closing angle brackets need a space between them
+
+//--- -HV 202x
+template <typename T> struct Box { T item; };
+static Box<Box<int>> nested;

@@ -34,7 +34,6 @@ void f(TriangleStream<Holder> stream) {
 //    ^ error: 'r' is local, so it has no register or offset
   int m : COLOR;
 //    ^ error: 'm' is local, so it has no semantic
-  const int k;
   auto n;
 //     ^ error: 'auto' needs an initial value
 }

@@ -37,6 +37,21 @@ technique Main { pass First {} }
 /* /* */
 // ^ warning: '/*' within block comment [-Wcomment]
 
+//---
+const int count = 3;
+//        ^ warning: 'count' is a uniform, so its initial value is ignored; a 'static' variable keeps it [-Wignored-initializer]
+void unwritten(out int x) {}
+//                         ^ warning: the 'out' parameter 'x' is never given a value [-Wparameter-usage]
+int f(int n) {
+  int whole = 1.5;
+//            ^ warning: converting this number to 'int' drops its fraction [-Wliteral-conversion]
+  return 1 << n;
+//         ^ warning: a literal without a suffix is shifted as 'int'; write 1u or 1ll to choose [-Wambig-lit-shift]
+}
+
+//--- -Wno-return-type
+int f() {}
+
 //--- -WX
 float f(float2 v) { return v; }
 //                         ^ error: 'float2' is cut down to 'float' [-Werror,-Wconversion]

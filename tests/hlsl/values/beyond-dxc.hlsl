@@ -24,7 +24,6 @@ int code(bool) { return 2; }
 
 static const int2 Size = int2(2, 3);
 groupshared int cells[Size.x * Size.y];
-RWStructuredBuffer<uint> first, second;
 
 void clear(inout Base base) { base.x = 0; }
 void count(inout int cell) { InterlockedAdd(cell, 1); }
@@ -35,15 +34,9 @@ void main() {
   show(int3(d.twice(), (-d).x, d >> 1)); // is 12 -6 3
   clear(d);
   show((int3)d); // is 0 1 2
-  Box<Box<int>> box = {I(4)};
+  Box<Box<int> > box = {I(4)};
   show(int3(code(box), code(d.pair), code(B(true)))); // is 0 1 2
   cells[5] = box.item.item;
   count(cells[U(5)]);
   show(cells[5]); // is 5
-
-  RWStructuredBuffer<uint> chosen = first;
-  if (B(true))
-    chosen = second;
-  chosen[1] = 9;
-  show(uint2(first[1], second[1])); // is 1 9
 }
