@@ -11,10 +11,10 @@ namespace {
 using llvm::createStringError;
 using Kind = OptionRow::Kind;
 
-const OptionRow &resolveAlias(const OptionRow &row) {
+const OptionRow *resolveAlias(const OptionRow &row) {
   if (row.kind != Kind::Alias)
-    return row;
-  return *llvm::find_if(optionTable(), [&](const OptionRow &other) { return other.spelling == row.text; });
+    return &row;
+  return llvm::find_if(optionTable(), [&](const OptionRow &other) { return other.spelling == row.text; });
 }
 
 struct Match {
@@ -31,7 +31,7 @@ Match matchOption(llvm::StringRef word) {
     const bool isPrefix = spelling.consume_back("*");
     if (row.kind == Kind::Group || !word.starts_with(spelling))
       continue;
-    const Match match = {&resolveAlias(row), word.drop_front(spelling.size())};
+    const Match match = {resolveAlias(row), word.drop_front(spelling.size())};
     const bool takesRest = isPrefix || match.row->kind == Kind::Value ||
                            (match.rest.starts_with(" ") && (row.ignoredValues > 0 || row.kind == Kind::Refused));
     if ((match.rest.empty() || takesRest) && (!best.row || match.rest.size() < best.rest.size()))

@@ -39,7 +39,7 @@ dxkiln_result *resultOf(llvm::Expected<std::string> output) {
 }
 
 llvm::Expected<driver::Options> readOptions(llvm::ArrayRef<const char *> arguments,
-                                            llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
+                                            const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &files) {
   if (llvm::is_contained(arguments, nullptr))
     return llvm::createStringError("an argument is null");
   llvm::Expected<std::vector<std::string>> words =

@@ -62,7 +62,7 @@ template <typename T> bool restore(llvm::StringRef &in, T &value) {
   } else if constexpr (std::is_arithmetic_v<T>) {
     if (in.size() < sizeof(T))
       return false;
-    std::memcpy(&value, in.data(), sizeof(T));
+    std::memcpy(&value, in.bytes_begin(), sizeof(T));
     in = in.drop_front(sizeof(T));
   } else if constexpr (std::ranges::range<T>) {
     uint64_t size = 0;
@@ -73,7 +73,7 @@ template <typename T> bool restore(llvm::StringRef &in, T &value) {
     if (std::size(value) != size)
       return false;
     if constexpr (ByteSequence<T>) {
-      std::copy_n(in.data(), size, reinterpret_cast<char *>(std::data(value)));
+      std::copy_n(in.begin(), size, reinterpret_cast<char *>(std::data(value)));
       in = in.drop_front(size);
     } else {
       for (auto &element : value)

@@ -51,7 +51,7 @@ std::optional<Result> findResult(llvm::StringRef key, Snapshot &files, const Cac
 }
 
 std::pair<Result, JobOutcome> obtainResult(const Job &job, const Options &options,
-                                           llvm::IntrusiveRefCntPtr<Snapshot> files, Cache *cache) {
+                                           const llvm::IntrusiveRefCntPtr<Snapshot> &files, Cache *cache) {
   if (!cache)
     return {compile(options, files), JobOutcome::Compiled};
   const std::string key = archived(std::string("job"), job.words, options.frontEnd, options.color);
@@ -97,8 +97,8 @@ llvm::Expected<JobPlan> planJob(const Job &job, const BatchOptions &batch, llvm:
 }
 
 JobReport runJob(const Job &job, const JobPlan &plan, const BatchOptions &batch,
-                 llvm::IntrusiveRefCntPtr<Snapshot> files, Cache *cache) {
-  auto [result, outcome] = obtainResult(job, plan.options, std::move(files), cache);
+                 const llvm::IntrusiveRefCntPtr<Snapshot> &files, Cache *cache) {
+  auto [result, outcome] = obtainResult(job, plan.options, files, cache);
   llvm::Error error = llvm::joinErrors(checkInputsSurvive(plan.options, result.dependencies),
                                        checkInputsSurvive(plan.options, batch.manifest));
   if (!error)

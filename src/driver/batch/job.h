@@ -29,6 +29,6 @@ struct JobReport {
 
 /// `cache` may be null.
 JobReport runJob(const Job &job, const JobPlan &plan, const BatchOptions &batch,
-                 llvm::IntrusiveRefCntPtr<Snapshot> files, Cache *cache);
+                 const llvm::IntrusiveRefCntPtr<Snapshot> &files, Cache *cache);
 
 } // namespace dxkiln::driver

@@ -40,7 +40,8 @@ std::vector<Manifest::Axis> Manifest::findAxes(llvm::ArrayRef<std::string> words
   return axes;
 }
 
-llvm::Expected<Manifest> Manifest::read(llvm::StringRef path, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
+llvm::Expected<Manifest> Manifest::read(llvm::StringRef path,
+                                        const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &files) {
   SourceFiles decoder(files);
   llvm::Expected<llvm::MemoryBufferRef> contents = decoder.read(path);
   if (!contents)
@@ -78,7 +79,7 @@ Job Manifest::job(size_t index) const {
     digits /= axis.values.size();
     choice = axis.name + "=" + value;
     std::string &define = job.words[axis.word];
-    define = define.substr(0, define.find('=') + 1) + value;
+    define.replace(define.find('=') + 1, std::string::npos, value);
     const std::string placeholder = "{" + axis.name + "}";
     for (auto [position, word] : llvm::enumerate(job.words))
       if (llvm::StringRef(word).contains(placeholder) &&

@@ -21,7 +21,8 @@ class Manifest {
 public:
   static constexpr size_t MaxJobs = 10'000'000;
 
-  static llvm::Expected<Manifest> read(llvm::StringRef path, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files);
+  static llvm::Expected<Manifest> read(llvm::StringRef path,
+                                       const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &files);
 
   size_t size() const { return size_; }
   Job job(size_t index) const;

@@ -22,7 +22,8 @@ Emitter::Emitter(TranslationUnit &unit, Source &source, const Options &options, 
 }
 
 bool Emitter::spend(uint64_t work, Location location) {
-  if ((work_ += work) > MaxWork && !diagnostics_.shouldStop()) {
+  work_ += work;
+  if (work_ > MaxWork && !diagnostics_.shouldStop()) {
     error(location, "the shader is too large once its calls are inlined and its loops unrolled");
     diagnostics_.stop();
   }

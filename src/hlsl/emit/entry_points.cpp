@@ -296,9 +296,12 @@ void Emitter::emitEntryPoint(const Function &function, Stage stage, llvm::String
   if (stage == Stage::Node)
     readNodeAttributes(function);
   const Function *patchConstants = nullptr;
-  if (std::string &name = entry_->tessellation.patchConstantFunction; stage == Stage::Hull && !diagnostics_.hasErrors())
-    if ((patchConstants = findFunction(name, function.location, "the patch constant function")))
+  if (std::string &name = entry_->tessellation.patchConstantFunction;
+      stage == Stage::Hull && !diagnostics_.hasErrors()) {
+    patchConstants = findFunction(name, function.location, "the patch constant function");
+    if (patchConstants)
       name = mangle(*patchConstants, patchConstants->name->text);
+  }
   emitClassicStage(function, false);
   if (!patchConstants)
     return;

@@ -37,7 +37,8 @@ Parser::Detour::~Detour() {
 }
 
 Parser::Nesting::Nesting(Parser &parser, unsigned cost) : parser_(parser), cost_(cost) {
-  if ((parser.nesting_ += cost) <= MaxNesting)
+  parser.nesting_ += cost;
+  if (parser.nesting_ <= MaxNesting)
     return;
   Diagnostics::Instantiation untrapped(parser.diagnostics_, {}, "");
   parser.diagnostics_.error(parser.tokens_[parser.position_].location,
@@ -87,9 +88,11 @@ static bool closes(const Token &token) {
 
 unsigned Parser::skipBrackets(unsigned open) const {
   int depth = 0;
-  for (; !tokens_[open].is(tok::eof); ++open)
-    if ((depth += opens(tokens_[open]) - closes(tokens_[open])) <= 0)
+  for (; !tokens_[open].is(tok::eof); ++open) {
+    depth += opens(tokens_[open]) - closes(tokens_[open]);
+    if (depth <= 0)
       return open + 1;
+  }
   return open;
 }
 
@@ -98,7 +101,8 @@ unsigned Parser::skipAngles(unsigned open) const {
   while (!tokens_[open].is(tok::eof) && !tokens_[open].is(tok::l_brace) && !closes(tokens_[open])) {
     const Token &token = tokens_[open];
     open = opens(token) ? skipBrackets(open) : open + 1;
-    if ((depth += token.is(tok::less) - token.is(tok::greater) - token.is(tok::greatergreater)) <= 0)
+    depth += token.is(tok::less) - token.is(tok::greater) - token.is(tok::greatergreater);
+    if (depth <= 0)
       break;
   }
   return open;

@@ -30,6 +30,7 @@ Arenas::Arenas(Compilation &compilation, ArrayRef<Instruction *> instructions) :
   for (Instruction *instruction : instructions)
     connect(*instruction);
   // A variable's initialiser may name further variables.
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (size_t next = 0; next < objects_.size(); ++next)
     if (auto *global = dyn_cast<GlobalVariable>(objects_[next]); global && global->hasInitializer())
       noteContents(global->getInitializer());

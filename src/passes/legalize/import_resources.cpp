@@ -137,7 +137,7 @@ private:
     auto [known, isNew] = bindings_.try_emplace({handleType, isExplicit, *space, *place, isExplicit ? "" : name});
     if (isNew) {
       Resource resource = describeResource(type, name, *range ? *range : Resource::Unbounded, compilation_.module);
-      resource.space = *space;
+      resource.space = space;
       resource.firstRegister = isExplicit ? place : std::nullopt;
       known->second = add(std::move(resource));
     }

@@ -66,9 +66,10 @@ private:
         if (depth == MaxCallDepth)
           return compilation_.refuse(*call, "calls nest more than " + Twine(MaxCallDepth) + " deep");
         flatten(callee, depth + 1);
+        copied_ += sizes_[&callee];
         if (!sizes_[&callee] || round == MaxRounds)
           compilation_.refuse(*call, "the call of '" + callee.getName() + "' is recursive, which DXIL does not allow");
-        else if ((copied_ += sizes_[&callee]) > MaxInstructions)
+        else if (copied_ > MaxInstructions)
           compilation_.refuse(*call, "inlining would make more than " + Twine(MaxInstructions) + " instructions");
         if (compilation_.failed())
           return;

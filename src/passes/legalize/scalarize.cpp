@@ -28,6 +28,7 @@ public:
       if (compilation_.failed())
         return true;
     }
+    // NOLINTNEXTLINE(modernize-loop-convert): the list may grow meanwhile.
     for (size_t next = 0; next < replaced_.size(); ++next)
       if (auto *phi = dyn_cast<PHINode>(replaced_[next]))
         completePhis(*phi);
@@ -133,7 +134,8 @@ private:
     uint64_t work = weight(instruction.getType());
     for (Value *operand : instruction.operand_values())
       work = std::max(work, weight(operand->getType()));
-    if (work > MaxLeaves || (work_ += work) > 4 * MaxInstructions)
+    work_ += work;
+    if (work > MaxLeaves || work_ > 4 * MaxInstructions)
       return compilation_.refuse(instruction, "the value has too many members: the limit is " + Twine(MaxLeaves));
     // `importResources` must see which global such a struct comes from.
     if (isa<LoadInst>(instruction) && !instruction.use_empty() &&

@@ -3,8 +3,8 @@
     against_lli.py SCRATCH --seeds FIRST COUNT     programs from random_program.py
     against_lli.py SCRATCH program.ll WORD...      one program, on these input words
 
-A program defines `void @test(ptr %in, ptr %out)`, and may write the first 64 words of `%out`. It is run natively, and as
-a compute shader at -O3 and -Od. A failing program stays in SCRATCH.
+A program defines `void @test(ptr %in, ptr %out)`, and may write the first 64 words of `%out`. It is run natively, and
+as a compute shader at -O3 and -Od. A failing program stays in SCRATCH.
 """
 
 import re
@@ -58,7 +58,8 @@ DescriptorSets:
 def run(*command: str | Path) -> bytes:
     done = subprocess.run(command, capture_output=True, check=False)
     if done.returncode:
-        sys.exit(f"exit {done.returncode}: {' '.join(map(str, command))}\n{(done.stderr + done.stdout).decode()[:2000]}")
+        printed = (done.stderr + done.stdout).decode()[:2000]
+        sys.exit(f"exit {done.returncode}: {' '.join(map(str, command))}\n{printed}")
     return done.stdout
 
 
@@ -67,7 +68,7 @@ def native_words(program: str, words: list[int], scratch: Path) -> list[int]:
     entry = NATIVE_ENTRY.format(count=len(words), words=listed, out=OUT_WORDS, size=4 * OUT_WORDS)
     (scratch / "native.ll").write_text(program + entry)
     printed = run("lli", "-O0", "--fast-isel=false", scratch / "native.ll")
-    return [int.from_bytes(printed[at : at + 4], "little") for at in range(0, len(printed), 4)]
+    return [int.from_bytes(printed[at:at + 4], "little") for at in range(0, len(printed), 4)]
 
 
 def check(name: str, program: str, words: list[int], scratch: Path, flags: list[str]) -> None:

@@ -194,7 +194,8 @@ class Generator:
         x, y, width = self.operand(type_), self.operand(type_), bits_of(lanes_of(type_)[1])
         name = self.random.choice((
             "smin", "smax", "umin", "umax", "sadd.sat", "uadd.sat", "ssub.sat", "usub.sat", "abs", "ctlz", "cttz",
-            "ctpop", "bitreverse", "bswap", "fshl", "fshr", "scmp", "ucmp", "sadd", "uadd", "ssub", "usub", "smul", "umul",
+            "ctpop", "bitreverse", "bswap", "fshl", "fshr", "scmp", "ucmp", "sadd", "uadd", "ssub", "usub",
+            "smul", "umul",
         ))  # fmt: skip
         if width == 1 or (name == "bswap" and width % 16):
             self.keep(self.emit(type_, f"freeze {x}"))
@@ -272,7 +273,8 @@ class Generator:
             self.top.append(f"{name} = internal addrspace(3) global {type_} undef, align 16")
             name = self.emit("ptr", f"addrspacecast ptr addrspace(3) {name} to ptr").name
         if kind != "global":
-            self.do(f"call void @llvm.memset(ptr align 16 {name}, {self.operand('i8')}, i32 {VARIABLE_BYTES}, i1 false)")
+            byte = self.operand("i8")
+            self.do(f"call void @llvm.memset(ptr align 16 {name}, {byte}, i32 {VARIABLE_BYTES}, i1 false)")
         self.pointers.append(Pointer(name, VARIABLE_BYTES, 16))
 
     def pointer(self, room: int, in_buffer: bool = True) -> Pointer:
@@ -280,7 +282,8 @@ class Generator:
         fitting = [each for each in self.pointers if each.room >= room and (in_buffer or not each.may_be_buffer)]
         base = self.random.choice(fitting)
         # An access of a buffer is taken to be aligned, unless its offset is a constant.
-        steps = (("i32", 4), ("[2 x i32]", 8)) + (() if base.may_be_buffer else (("i8", 1), ("i16", 2), ("[3 x i8]", 3)))
+        narrow_steps = () if base.may_be_buffer else (("i8", 1), ("i16", 2), ("[3 x i8]", 3))
+        steps = (("i32", 4), ("[2 x i32]", 8)) + narrow_steps
         step, size = self.random.choice(steps)
         most = self.random.randint(0, (base.room - room) // size)
         is_constant = self.random.random() < 0.5
@@ -357,7 +360,8 @@ class Generator:
         self.values, self.pointers = values, pointers
 
     def branch(self) -> None:
-        arms, join, type_ = [self.name("arm") for _ in range(self.random.randint(2, 3))], self.name("join"), self.any_type()
+        arms = [self.name("arm") for _ in range(self.random.randint(2, 3))]
+        join, type_ = self.name("join"), self.any_type()
         first, second = self.pointers_to_merge()
         if len(arms) == 2:
             self.do(f"br {self.condition()}, label %{arms[0]}, label %{arms[1]}")
@@ -398,7 +402,8 @@ class Generator:
             return [self.emit(each, f"phi {each} [ {name}, %{source} ]{entry}") for each, name, entry in rows]
 
         def half(state: list[Value]) -> None:
-            self.pointers.append(replace(base, name=state[1].name, room=base.room - 8, alignment=min(base.alignment, 4)))
+            alignment = min(base.alignment, 4)
+            self.pointers.append(replace(base, name=state[1].name, room=base.room - 8, alignment=alignment))
             self.keep(state[2])
             self.nested(self.random.randint(1, 2))
 
