@@ -131,6 +131,10 @@ void readEntryAttributes(Compilation &compilation, const ReadOptions &options) {
       return compilation.refuse(*function, "\"hlsl.shader\" names no stage");
     if (!stage && (compilation.isLibrary() || function->getName() != options.entryPoint))
       continue;
+    bool lacksThreads = is_contained({Stage::Compute, Stage::Amplification}, stage.value_or(interface.stage)) &&
+                        !function->hasFnAttribute("hlsl.numthreads");
+    if (options.allowNoEntry && (lacksThreads || !function->arg_empty() || !function->getReturnType()->isVoidTy()))
+      continue;
     dxil::EntryPoint &entry = interface.entryPoints.emplace_back();
     entry.name = entry.function = function->getName();
     entry.stage = stage.value_or(interface.stage);
@@ -140,8 +144,7 @@ void readEntryAttributes(Compilation &compilation, const ReadOptions &options) {
     entry.attributeSize = pointeeSize(*function, 1);
     if (is_contained({Stage::Geometry, Stage::Hull, Stage::Domain, Stage::Mesh}, entry.stage))
       compilation.refuse(*function, "an entry point of this stage must be described by DXIL metadata");
-    if ((entry.stage == Stage::Compute || entry.stage == Stage::Amplification) &&
-        !function->hasFnAttribute("hlsl.numthreads"))
+    if (lacksThreads)
       compilation.refuse(*function, "the entry point needs the attribute \"hlsl.numthreads\"");
   }
   // Where nothing names a stage, as in IR for another target, a single entry point does.

@@ -137,6 +137,9 @@ private:
       Offset offset = locate(argument).plus(-int64_t(arenas[0]->address));
       Value *member =
           arenas[0]->kind == Kind::Foreign ? elementAt(*arenas[0], offset) : memberAt(base, offset, wanted).first;
+      // The start of a variable can be cast to any type.
+      if (!member && offset.terms.empty() && offset.constant == 0)
+        member = base;
       if (!member || member->getType() != argument->getType())
         return compilation_.refuse(call, "a pointer that is passed out must point to a " + spelling(*wanted));
       argument = member;

@@ -122,6 +122,8 @@ private:
       return replace(instruction, compilation_.before(instruction).negate(instruction.getOperand(0)));
     if (auto *local = dyn_cast<AllocaInst>(&instruction))
       return prepare(*local);
+    if (auto *element = dyn_cast<GetElementPtrInst>(&instruction))
+      return shortenChain(*element);
     if (auto *call = dyn_cast<CallInst>(&instruction))
       return prepare(*call);
     // No pass moves an access out of a loop or past a barrier, and DXIL has no stronger kind.
@@ -132,6 +134,21 @@ private:
       store->setVolatile(false);
       store->setAtomic(AtomicOrdering::NotAtomic);
     }
+  }
+
+  /// Many passes walk from a pointer to its base, which an unrolled loop may have left any number of constant steps
+  /// away.
+  void shortenChain(GetElementPtrInst &element) {
+    constexpr unsigned MaxSteps = 8;
+    APInt offset(compilation_.layout().getIndexTypeSizeInBits(element.getType()), 0);
+    Value *base = &element;
+    for (unsigned steps = 0; steps < MaxSteps; ++steps) {
+      auto *step = dyn_cast<GetElementPtrInst>(base);
+      if (!step || step->getType()->isVectorTy() || !step->accumulateConstantOffset(compilation_.layout(), offset))
+        return;
+      base = step->getPointerOperand();
+    }
+    replace(element, compilation_.before(element).CreatePtrAdd(base, builder_.getInt(offset)));
   }
 
   void prepare(AllocaInst &local) {

@@ -45,6 +45,8 @@ public:
       if (auto *call = dyn_cast<CallInst>(&instruction); call && any_of(call->args(), isRouted))
         calls.push_back(call);
     bool changed = !calls.empty();
+    // Forwards, so that each search can stop at the handles before it.
+    std::reverse(calls.begin(), calls.end());
     while (!calls.empty() && !compilation_.failed())
       resolve(*calls.pop_back_val(), calls);
     return changed;
@@ -84,7 +86,10 @@ private:
     web.insert(handle);
     for (size_t next = 0; next < web.size(); ++next) {
       Value *value = web[next];
-      if (isCreation(value)) {
+      if (auto known = origins_.find(value); known != origins_.end()) {
+        origins.sources.insert_range(known->second.sources);
+        origins.nonUniform |= known->second.nonUniform;
+      } else if (isCreation(value)) {
         auto &creation = *cast<CallInst>(value);
         origins.sources.insert(sourceOf(creation));
         origins.nonUniform |= numberOf(creation.getArgOperand(indexPosition(creation) + 1)) != 0;
@@ -97,7 +102,7 @@ private:
         return std::nullopt;
       }
     }
-    return origins;
+    return origins_[handle] = origins;
   }
 
   /// The twin of a handle, or of a pointer to handles. Its operands are filled in by `completeTwins`.
@@ -214,6 +219,7 @@ private:
   Function &function_;
   /// One creation of each source, to copy.
   SmallVector<CallInst *> sources_;
+  DenseMap<Value *, Origins> origins_;
   DenseMap<std::pair<Value *, Value *>, unsigned> sourceNumbers_;
   /// An index may be the result of a call that is replaced later.
   std::array<DenseMap<Value *, WeakTrackingVH>, 2> twins_;

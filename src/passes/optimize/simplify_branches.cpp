@@ -65,7 +65,11 @@ private:
   }
 
   bool simplify(BasicBlock &block) {
-    if (absorbSuccessor(block) || simplifyChoice(block))
+    // Going backwards, a long successor would move again and again. The next sweep takes it, going forwards.
+    constexpr unsigned MaxMoved = 64;
+    if (BasicBlock *next = jumpTarget(block); next && hasNItemsOrLess(*next, MaxMoved) && absorbSuccessor(block))
+      return true;
+    if (simplifyChoice(block))
       return true;
     if (compilation_.options.optimize && (flatten(block) || mergeConditions(block)))
       return true;

@@ -50,42 +50,56 @@ GlobalVariable *constantTable(Module &module, Constant *contents) {
   return new GlobalVariable(module, contents->getType(), true, GlobalValue::InternalLinkage, contents, "table");
 }
 
-/// The index of `gep [N x T], variable, 0, index`, if it is not a constant.
-Value *variableIndex(Instruction &access) {
-  auto *element = dyn_cast<GetElementPtrInst>(accessedPointer(access));
-  return element && !element->hasAllConstantIndices() ? element->getOperand(element->getNumOperands() - 1) : nullptr;
+/// The index of an element of `array` that a GEP on `variable` computes. Null for any other pointer.
+Value *elementIndex(Value *pointer, AllocaInst &variable, ArrayType *array) {
+  auto *element = dyn_cast<GetElementPtrInst>(pointer);
+  if (!element || element->getPointerOperand() != &variable ||
+      element->getResultElementType() != array->getElementType())
+    return nullptr;
+  if (element->getNumIndices() == 1)
+    return element->getOperand(1);
+  bool isWhole =
+      element->getSourceElementType() == array && PatternMatch::match(element->getOperand(1), PatternMatch::m_Zero());
+  return isWhole ? element->getOperand(2) : nullptr;
 }
 
-bool selectsAreCheaper(const Compilation &compilation, AllocaInst &variable, const Accesses &accesses) {
-  constexpr unsigned MaxLength = 4;
+bool isAtConstantOffset(Instruction &access) {
+  return addressOf(accessedPointer(access), access.getDataLayout()).offset.has_value();
+}
+
+/// Pointers into resources cannot stay in memory, so their arrays become selects at any cost.
+bool shouldSelect(const Compilation &compilation, AllocaInst &variable, const Accesses &accesses) {
+  constexpr unsigned MaxLength = 4, MaxPointers = 64;
+  bool isForced = any_of(accesses.stores, [](StoreInst *store) {
+    return ir::markerOf(baseOf(store->getValueOperand())) == ir::Marker::ResourcePointer;
+  });
   auto *array = dyn_cast<ArrayType>(variable.getAllocatedType());
-  if (!array || array->getNumElements() == 0 || array->getNumElements() > MaxLength ||
-      ir::scalarKind(array->getElementType()) == dxil::OperandType::Void)
+  if (!array || array->getNumElements() == 0 || array->getNumElements() > (isForced ? MaxPointers : MaxLength) ||
+      !(isForced ||
+        (compilation.options.optimize && ir::scalarKind(array->getElementType()) != dxil::OperandType::Void)))
     return false;
+  // The tables of which inputs reach which outputs take an array as a whole, and so must every load.
+  bool mustStayWhole = !isForced && compilation.interface.stage != dxil::Stage::Compute;
   unsigned dynamic = 0;
   for (Instruction *access : concat<Instruction *const>(accesses.loads, accesses.stores)) {
-    auto *element = dyn_cast<GetElementPtrInst>(accessedPointer(*access));
+    bool isFixed = isAtConstantOffset(*access);
     if (accessedType(*access) != array->getElementType() ||
-        (element &&
-         (element->getSourceElementType() != array || element->getNumIndices() != 2 ||
-          element->getOperand(0) != &variable || !PatternMatch::match(element->getOperand(1), PatternMatch::m_Zero()))))
+        (isFixed ? mustStayWhole && isa<LoadInst>(access) : !elementIndex(accessedPointer(*access), variable, array)))
       return false;
-    dynamic += variableIndex(*access) != nullptr;
-    // The tables of which inputs reach which outputs take an array as a whole, and so must every load.
-    if (isa<LoadInst>(access) && !variableIndex(*access) && compilation.interface.stage != dxil::Stage::Compute)
-      return false;
+    dynamic += !isFixed;
   }
   // An access takes a GEP and itself. Comparisons are mostly shared.
-  return dynamic && dynamic * (array->getNumElements() + 1) <= 2 * (accesses.loads.size() + accesses.stores.size());
+  return dynamic &&
+         (isForced || dynamic * (array->getNumElements() + 1) <= 2 * (accesses.loads.size() + accesses.stores.size()));
 }
 
 /// Accesses every element and selects, so that the array can be promoted.
 void selectElements(Compilation &compilation, AllocaInst &variable, const Accesses &accesses) {
-  Type *array = variable.getAllocatedType();
+  auto *array = cast<ArrayType>(variable.getAllocatedType());
   for (Instruction *access : concat<Instruction *const>(accesses.loads, accesses.stores)) {
-    Value *index = variableIndex(*access), *chosen = nullptr;
-    if (!index)
+    if (isAtConstantOffset(*access))
       continue;
+    Value *index = elementIndex(accessedPointer(*access), variable, array), *chosen = nullptr;
     ir::Builder &builder = compilation.before(*access);
     for (unsigned position = 0; position < array->getArrayNumElements(); ++position) {
       Value *element = builder.CreateConstGEP2_32(array, &variable, 0, position),
@@ -107,7 +121,7 @@ bool simplifyLocal(Compilation &compilation, AllocaInst &variable) {
     return false;
   Constant *contents = constantContents(variable.getAllocatedType(), accesses, compilation.layout());
   if (!contents) {
-    if (!compilation.options.optimize || !selectsAreCheaper(compilation, variable, accesses))
+    if (!shouldSelect(compilation, variable, accesses))
       return false;
     selectElements(compilation, variable, accesses);
     return true;
