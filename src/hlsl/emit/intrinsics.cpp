@@ -198,7 +198,10 @@ Values Emitter::lowerDirect(IntrinsicCall &call) {
       continue;
     }
     overload = memoryTypeOf(call.typeOf(at));
-    if (isDestination && destination->kind == Place::Kind::Pointer && opcode == Opcode::DispatchMesh) {
+    // A shader's own payload is handed on without a copy.
+    if (isDestination && destination->kind == Place::Kind::Pointer &&
+        (opcode == Opcode::DispatchMesh ||
+         (!destination->path && llvm::isa<llvm::Argument>(destination->base) && destination->pointee == overload))) {
       operands.push_back(addressOf(*destination));
       continue;
     }

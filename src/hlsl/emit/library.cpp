@@ -135,7 +135,12 @@ private:
   }
 
   void checkUses() {
+    llvm::DenseSet<const Function *> cleared;
     for (auto [function, stage, name] : defined_) {
+      if (const Function *recursive =
+              isExportedByDefault({function, stage}) ? findRecursion(*function, cleared) : nullptr)
+        return diagnostics_.error(recursive->location,
+                                  quote(recursive->name) + " calls itself, which a shader cannot do");
       if (stage == Stage::Hull)
         checkPatchConstantFunction(*function);
       if (stage && dxil::isRayStage(*stage) && usesPayloadQualifiers())

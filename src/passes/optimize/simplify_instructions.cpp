@@ -182,7 +182,23 @@ private:
     Value *folded = phi ? foldPhi(*phi) : ir::fold(compilation_.builder, instruction, countsUses_);
     if (auto *element = dyn_cast<GetElementPtrInst>(&instruction))
       folded = foldAddress(*element);
+    else if (auto *extract = dyn_cast<ExtractElementInst>(&instruction); extract && !folded)
+      folded = foldExtract(*extract);
     return folded ? folded : findEqual(instruction);
+  }
+
+  /// A library's functions keep vectors in memory, so a forwarded store brings the insertions that built one.
+  static Value *foldExtract(ExtractElementInst &extract) {
+    constexpr unsigned MaxInsertions = 16;
+    auto *wanted = dyn_cast<ConstantInt>(extract.getIndexOperand());
+    auto *insert = dyn_cast<InsertElementInst>(extract.getVectorOperand());
+    for (unsigned tried = 0; wanted && insert && tried < MaxInsertions; ++tried) {
+      auto *index = dyn_cast<ConstantInt>(insert->getOperand(2));
+      if (!index || index->getLimitedValue() == wanted->getLimitedValue())
+        return index ? insert->getOperand(1) : nullptr;
+      insert = dyn_cast<InsertElementInst>(insert->getOperand(0));
+    }
+    return nullptr;
   }
 
   static Value *foldAddress(GetElementPtrInst &element) {

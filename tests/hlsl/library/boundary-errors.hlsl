@@ -1,6 +1,7 @@
 // RUN: %exits 1 dxkiln -T lib_6_9 -DCASE=1 %s 2>&1 | FileCheck %s --check-prefix=OBJECT
 // RUN: %exits 1 dxkiln -T lib_6_9 -DCASE=2 %s 2>&1 | FileCheck %s --check-prefix=RAY
 // RUN: %exits 1 dxkiln -T lib_6_9 -DCASE=3 %s 2>&1 | FileCheck %s --check-prefix=REORDER
+// RUN: %exits 1 dxkiln -T lib_6_9 -DCASE=4 %s 2>&1 | FileCheck %s --check-prefix=RECURSIVE
 
 #if CASE == 1
 // OBJECT: :[[@LINE+1]]:{{.*}} error: 'Buffer<float>' holds an object
@@ -13,6 +14,10 @@ struct Data {
 [shader("callable")] void call(Data data) {}
 // RAY: :[[@LINE+1]]:{{.*}} error: an entry point of this stage returns nothing and has 2 parameters
 [shader("anyhit")] void hit(inout Data data) {}
+#elif CASE == 4
+// RECURSIVE: :[[@LINE+1]]:{{.*}} error: 'again' calls itself
+uint again(uint x) { return false ? again(x) : x; }
+export uint start() { return again(1); }
 #else
 // REORDER: :[[@LINE+1]]:{{.*}} error: 'MaybeReorderThread' is not available in this stage
 void reorder() { dx::MaybeReorderThread(1, 1); }
