@@ -84,6 +84,10 @@ const Type *Checker::operationType(Location location, Operator op, Expr *left, E
   if (assigns && first == Scalar::Bool && !keepsBool)
     return fail("");
   Scalar scalar = isLogical(op) ? Scalar::Bool : isShift(op) ? first : commonScalar(first, second);
+  // A 32-bit `half` stays one only beside itself, a bool or a literal.
+  if (Scalar other = first == scalar ? second : first;
+      scalar == Scalar::Half && other != scalar && other != Scalar::Bool && !isLiteral(other))
+    scalar = Scalar::Float;
   if (isShift(op) && isLiteral(first) && !isLiteral(second)) {
     scalar = second == Scalar::Uint ? Scalar::Uint : Scalar::Int;
     diagnostics_.warning(location, "ambig-lit-shift",

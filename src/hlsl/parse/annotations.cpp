@@ -127,6 +127,11 @@ void Parser::parseAnnotations(Annotations &annotations) {
   if (at(tok::less) && symbols_.depth == 0) {
     diagnostics_.warning(peek().location, "effects-syntax", "this annotation of the effect framework is ignored");
     position_ = skipAngles(position_);
+    // That `>` was a comparison if a value follows it. The annotation then ends after an item's semicolon.
+    if (at(tok::numeric_constant) || at(tok::identifier)) {
+      while (!at(tok::eof) && !(take().is(tok::semi) && accept(tok::greater))) {
+      }
+    }
   }
 }
 
