@@ -47,10 +47,11 @@ bool computeTheSame(const Instruction &first, const Instruction &second) {
 }
 
 /// The one value that flows into a small web of phis, apart from `undef`. Null if there are several.
-Value *onlyInput(PHINode &root, bool followPhis, bool &sawUndef) {
+Value *onlyInput(PHINode &root, bool followPhis, const DominatorTree &dominators) {
   constexpr size_t MaxWeb = 16;
   SmallVector<PHINode *, MaxWeb> web = {&root};
   Value *only = nullptr;
+  bool sawUndef = false;
   for (size_t next = 0; next < web.size(); ++next) {
     for (Value *input : web[next]->incoming_values()) {
       if (input == only || is_contained(web, input))
@@ -63,6 +64,11 @@ Value *onlyInput(PHINode &root, bool followPhis, bool &sawUndef) {
         return nullptr;
     }
   }
+  // A phi that the value does not come before carries it over from an earlier iteration, where it may have differed.
+  if (auto *definition = dyn_cast_if_present<Instruction>(only); definition && sawUndef)
+    for (PHINode *phi : web)
+      if (!dominators.properlyDominates(definition->getParent(), phi->getParent()))
+        return nullptr;
   return only ? only : UndefValue::get(root.getType());
 }
 
@@ -228,13 +234,11 @@ private:
 
   Value *foldPhi(PHINode &phi) {
     for (bool followPhis : {false, true}) {
-      bool sawUndef = false;
-      Value *only = onlyInput(phi, followPhis, sawUndef);
+      Value *only = onlyInput(phi, followPhis, dominators_);
       auto *definition = dyn_cast_if_present<Instruction>(only);
       // In an irreducible loop that was just cut off, the only input may be computed from the phi itself.
       bool isEarlier = !definition || visited_[definition->getParent()->getNumber()];
-      if (only && isEarlier &&
-          (!definition || !sawUndef || dominators_.dominates(definition->getParent(), phi.getParent())))
+      if (only && isEarlier)
         return only;
     }
     return nullptr;
