@@ -102,6 +102,23 @@ private:
     return sum;
   }
 
+  /// Matrices are stored column by column.
+  static Terms transpose(const Terms &matrix, size_t rows) {
+    Terms turned;
+    for (size_t row = 0; row < rows; ++row)
+      for (size_t at = row; at < matrix.size(); at += rows)
+        turned.push_back(matrix[at]);
+    return turned;
+  }
+
+  Terms multiply(const Terms &left, const Terms &right, size_t inner) {
+    Terms rows = transpose(left, left.size() / inner), product;
+    for (size_t column = 0; column < right.size(); column += inner)
+      for (size_t row = 0; row < rows.size(); row += inner)
+        product.push_back(dot(Terms(ArrayRef(rows).slice(row, inner)), Terms(ArrayRef(right).slice(column, inner))));
+    return product;
+  }
+
   Terms combineLanes() {
     if (operands_.empty())
       return {};
@@ -139,6 +156,8 @@ private:
       return Terms(
           map_range(seq(4U), [&](unsigned word) { return first[0](builder_.CreateExtractValue(ballot, word)); }));
     }
+    case Intrinsic::matrix_transpose: return transpose(first, numberOf(operands_[1][0]));
+    case Intrinsic::matrix_multiply: return multiply(first, operands_[1], numberOf(operands_[3][0]));
     case Intrinsic::vector_reverse: return Terms(reverse(first));
     default: break;
     }
