@@ -245,6 +245,9 @@ void Emitter::initializeStatic(const Variable &variable) {
   const Type *type = variable.type;
   if (staticsAreGlobal_ && variable.isWritten && !type->hasObject)
     return initializeSharedStatic(variable);
+  if (staticsAreGlobal_ && variable.isWritten && !entry_)
+    error(variable.location,
+          quote(variable.name) + " holds an object and changes, so exported functions cannot use it");
   Place initial = variable.initializer ? placeOf(*variable.initializer) : temporary(type, defaultValues(type, true));
   bool isConstant = initial.kind == Place::Kind::Temporary && !type->hasObject && areConstants(load(initial));
   if (!variable.isWritten ||

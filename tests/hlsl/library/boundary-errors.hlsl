@@ -2,6 +2,7 @@
 // RUN: %exits 1 dxkiln -T lib_6_9 -DCASE=2 %s 2>&1 | FileCheck %s --check-prefix=RAY
 // RUN: %exits 1 dxkiln -T lib_6_9 -DCASE=3 %s 2>&1 | FileCheck %s --check-prefix=REORDER
 // RUN: %exits 1 dxkiln -T lib_6_9 -DCASE=4 %s 2>&1 | FileCheck %s --check-prefix=RECURSIVE
+// RUN: %exits 1 dxkiln -T lib_6_9 -DCASE=5 %s 2>&1 | FileCheck %s --check-prefix=STATIC
 
 #if CASE == 1
 // OBJECT: :[[@LINE+1]]:{{.*}} error: 'Buffer<float>' holds an object
@@ -18,6 +19,12 @@ struct Data {
 // RECURSIVE: :[[@LINE+1]]:{{.*}} error: 'again' calls itself
 uint again(uint x) { return false ? again(x) : x; }
 export uint start() { return again(1); }
+#elif CASE == 5
+Buffer<float> first, second;
+// STATIC: :[[@LINE+1]]:{{.*}} error: 'current' holds an object and changes
+static Buffer<float> current = first;
+export void advance() { current = second; }
+export float read() { return current[0]; }
 #else
 // REORDER: :[[@LINE+1]]:{{.*}} error: 'MaybeReorderThread' is not available in this stage
 void reorder() { dx::MaybeReorderThread(1, 1); }
