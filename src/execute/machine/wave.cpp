@@ -82,7 +82,8 @@ void Wave::schedule() {
     waitingBlocks_.reset(block);
     machine.reached.set(block);
     activate(std::exchange(waitingLanes_[block], {}));
-    if (machine.spend(uint64_t(code.blocks[block].count) * activeCount_))
+    // A lone lane takes about as long as several.
+    if (machine.spend(uint64_t(code.blocks[block].count) * std::max(activeCount_, MinWaveSize)))
       next_ = &code.steps[code.blocks[block].first];
   } else if (!callers_.empty()) {
     const Frame caller = callers_.back();

@@ -83,6 +83,7 @@ class Context:
     result: Type
     variables: list[Place] = field(default_factory=list)
     counters: list[Place] = field(default_factory=list)
+    late: str = ""
     exits: tuple[str, ...] = ("return",)
     depth: int = 0
 
@@ -299,7 +300,9 @@ class Program:
         if self.functions:
             makers += [self.call]
         if context.depth < 3:
-            makers += [self.branch, self.branch, self.loop, self.switch]
+            makers += [self.branch, self.branch, self.loop, self.switch, self.late_variable]
+        if context.late:
+            makers += [self.late_assignment] * 4
         return self.random.choice(makers)(context)
 
     def block(self, outer: Context, exits: tuple[str, ...], may_leave: bool = False) -> Statement:
@@ -343,6 +346,21 @@ class Program:
         place = self.place(context.variables, context, 2)
         assert place
         return self.assign(place, context, "=" if place.type.members else self.random.choice(("=", "+=", "^=")))
+
+    def late_variable(self, context: Context) -> Statement:
+        """A variable without an initial value, which is read only if a loop has given it one."""
+        name = self.name("late")
+        start = Statement(f"uint {name};\nbool {name}Set = false;\n", lambda scope: scope.update({name: []}))
+        use = self.observe(whole(name, UINT), context)
+        guarded = Statement(f"if ({name}Set) {braced(use)}\n", lambda scope: use.run(scope) if scope[name] else None)
+        return sequence([start, self.loop(replace(context, late=name)), guarded])
+
+    def late_assignment(self, context: Context) -> Statement:
+        name, offer, test = context.late, self.declaration(context, UINT), self.condition(context)
+        value = context.variables[-1]
+        return sequence([offer, Statement(
+            f"if {test.text} {{ {name} = {value.text}; {name}Set = true; }}\n",
+            lambda scope: scope.update({name: value.read(scope)} if test.evaluate(scope)[0] else {}))])
 
     def observe(self, place: Place, context: Context) -> Statement:
         while place.type != UINT:
