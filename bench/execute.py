@@ -18,7 +18,8 @@ def main() -> None:
         shader = f"{folder}/grade.dxil"
         instructions = count_instructions([dxkiln, "-T", "cs_6_0", "execute/grade.hlsl", "-Fo", shader])
         print(f"| 1920x1080, {instructions} instructions | time (ms) |\n|---|---|")
-        for label, cores in {"one core": ["-j", "1"], "all cores": []}.items():
+        choices: dict[str, list[str]] = {"one core": ["-j", "1"], "all cores": []}
+        for label, cores in choices.items():
             command = [dxkiln, "run", "--quiet", *cores, "execute/grade.yaml", shader]
             times = [elapsed_milliseconds(command) for _ in range(max(options.runs, 1))]
             print(f"| {label} | {statistics.median(times):.0f} |", flush=True)

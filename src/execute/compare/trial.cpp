@@ -17,6 +17,8 @@ namespace {
 /// How many threads run of a stage that has no groups.
 constexpr unsigned LooseThreads = 32;
 constexpr uint32_t LaunchWidth = 8;
+/// What a store beyond an element does is undefined, so it is no output.
+constexpr const char *OutOfRange = "out of range";
 constexpr size_t MaxNamedOutputs = 1 << 17;
 
 bool hasGroups(Stage stage) {
@@ -26,7 +28,7 @@ bool hasGroups(Stage stage) {
 /// Such as `TEXCOORD1.y`.
 std::string nameOf(const dxil::Signature &signature, llvm::ArrayRef<Bits> address) {
   if (address[0] >= signature.size() || address[1] >= signature[address[0]].indices.size())
-    return "an element out of range";
+    return OutOfRange;
   const dxil::SignatureElement &element = signature[address[0]];
   return formatv("{0}{1}.{2}", llvm::StringRef(element.name).upper(), element.indices[address[1]],
                  "xyzw"[address[2] % 4]);
@@ -335,6 +337,7 @@ Trial runTrial(const Code &code, const dxil::EntryPoint &entry, World &world, Se
   if (!error)
     error = host.run(machine, threadCount, other,
                      entry.stage == Stage::Hull ? entry.tessellation.patchConstantFunction : entry.function);
+  std::erase_if(trial.outputs, [](const auto &output) { return output.first.starts_with(OutOfRange); });
   trial.ranOutOfSteps = device.isFull || machine.stepsTaken() > settings.stepLimit;
   trial.reachedBlocks = std::move(machine.reached);
   trial.failure = causeOf(std::move(error));
