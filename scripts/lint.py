@@ -126,11 +126,10 @@ def lint_cpp(files: list[Path]) -> list[bool]:
 
 
 def lint_python(files: list[Path]) -> list[bool]:
-    # lit's configurations all have one name, which mypy takes for a clash unless it sees them one at a time.
-    alone = [[path] for path in files if path.name == "lit.cfg.py"]
-    groups = [*alone, [path for path in files if [path] not in alone]]
+    # Scripts in different folders may have one name, which mypy takes for a clash if it sees them together.
+    groups = [[path for path in files if path.parent == folder] for folder in sorted({path.parent for path in files})]
     mypy = ["mypy", "--strict", "--ignore-missing-imports", "--scripts-are-modules", f"--cache-dir={CACHE / 'mypy'}"]
-    checks = [run(*mypy, *group) for group in groups if group]
+    checks = [run(*mypy, *group) for group in groups]
     return [run("flake8", "--max-line-length=120", *files), *checks] if files else []
 
 

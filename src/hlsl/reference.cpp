@@ -3,6 +3,8 @@
 #include "dxil/names.h"
 #include "hlsl/ast/intrinsics.h"
 
+#include <llvm/ADT/Sequence.h>
+
 namespace dxkiln::hlsl {
 
 constexpr llvm::StringLiteral Introduction = R"(# Intrinsics

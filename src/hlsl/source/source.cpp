@@ -153,7 +153,8 @@ void Source::limitExpansion() {
   clang::noteBottomOfStack();
   clang_->preprocessor.setPreprocessToken(true);
   clang_->preprocessor.setTokenWatcher([this, count = size_t(0)](const clang::Token &token) mutable {
-    if (++count <= MaxTokens && (count % 64 != 0 || !clang::isStackNearlyExhausted()))
+    ++count;
+    if (count <= MaxTokens && (count % 64 != 0 || !clang::isStackNearlyExhausted()))
       return;
     diagnostics().error(clang_->sources.getExpansionLoc(token.getLocation()),
                         count > MaxTokens ? "the source expands to more than " + std::to_string(MaxTokens) + " tokens"
