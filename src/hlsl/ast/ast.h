@@ -5,10 +5,12 @@
 #include "hlsl/ast/types.h"
 #include "hlsl/source/token.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include <deque>
+#include <map>
 
 namespace dxkiln::hlsl {
 
@@ -97,6 +99,7 @@ struct ConstantBlock {
   bool isTextureBuffer = false;
   /// The id of the first variable declared after its start, which orders it among the resources.
   unsigned firstVariable = 0;
+  const Scope *scope = nullptr;
   Annotations annotations;
 };
 
@@ -153,7 +156,7 @@ struct Field : DeclOf<DeclKind::Field> {
 struct TemplateArgument {
   const Type *type = nullptr;
   std::optional<int64_t> value;
-  bool operator==(const TemplateArgument &) const = default;
+  auto operator<=>(const TemplateArgument &) const = default;
 };
 using TemplateArguments = llvm::SmallVector<TemplateArgument, 3>;
 
@@ -178,8 +181,7 @@ struct Record {
   bool isScopedEnum = false;
   /// It names no type and has no negative value, so reflection shows it as unsigned.
   bool isStoredUnsigned = false;
-  /// A bit field of width zero came last, so the next starts a new word.
-  bool endsBitFields = false;
+
   unsigned depth = 1;
   const Template *origin = nullptr;
   TemplateArguments arguments;
@@ -269,7 +271,7 @@ struct Template : DeclOf<DeclKind::Template> {
   unsigned specificity = 0;
   llvm::SmallVector<Template *, 0> specializations;
   /// Null where substitution failed.
-  llvm::SmallVector<std::pair<TemplateArguments, Decl *>, 0> instances;
+  llvm::MapVector<TemplateArguments, Decl *, std::map<TemplateArguments, unsigned>> instances;
 };
 
 enum class Operator : uint8_t {

@@ -143,6 +143,7 @@ const Type *Types::array(const Type *element, uint32_t count) {
   type.hasPreciseField = element->hasPreciseField;
   type.scalarCount = std::min<uint64_t>(uint64_t(element->scalarCount) * count, MaxScalars + 1);
   type.leafCount = element->leafCount;
+  type.structCount = std::min<uint64_t>(uint64_t(element->structCount) * count, MaxScalars + 1);
   return intern(type, element->canonical == element ? nullptr : array(element->canonical, count));
 }
 

@@ -68,6 +68,9 @@ enum Modifier : uint8_t {
   FromMinNarrow = 128,
 };
 
+/// No value has more scalars.
+constexpr uint32_t MaxScalars = 1 << 22;
+
 struct Record;
 
 struct Type {
@@ -85,6 +88,8 @@ struct Type {
   uint32_t scalarCount = 0;
   /// The same, with each array counted as one element. Each leaf of a variable is stored on its own.
   uint32_t leafCount = 0;
+  /// Structs in a value of this type, itself included. Empty ones have no scalars, but each walk visits them.
+  uint32_t structCount = 0;
   const Type *element = nullptr;
   /// Of a struct, or of a scalar that is an enumeration.
   Record *record = nullptr;
@@ -92,6 +97,7 @@ struct Type {
   /// Without modifiers. Types are the same to the language when these are equal.
   const Type *canonical = this;
 
+  bool isTooLarge() const { return std::max(scalarCount, structCount) > MaxScalars; }
   bool isError() const { return kind == TypeKind::Error; }
   bool isVoid() const { return kind == TypeKind::Void; }
   bool isScalar() const { return kind == TypeKind::Scalar; }
@@ -125,9 +131,6 @@ Scalar firstScalarOf(const Type *type);
 
 class Types {
 public:
-  /// No value has more scalars.
-  static constexpr uint32_t MaxScalars = 1 << 22;
-
   explicit Types(llvm::BumpPtrAllocator &arena) : arena_(arena) {}
 
   const Type *error() const { return &error_; }

@@ -25,8 +25,7 @@ bool Checker::canConvertAggregate(const Type *from, const Type *to, Conversion c
     return true;
   if (from->isArray() && to->isArray() && (to->count == 0 || from->count == 0))
     return from->element->sameAs(to->element);
-  if (from->scalarCount > Types::MaxScalars || to->scalarCount > Types::MaxScalars || from->isVoid() ||
-      (to->isStruct() && !to->record->isComplete))
+  if (from->isTooLarge() || to->isTooLarge() || from->isVoid() || (to->isStruct() && !to->record->isComplete))
     return false;
   bool isExplicit = conversion == Conversion::Explicit;
   if (isExplicit && from->isNumeric() && from->scalarCount == 1 && !to->hasObject)

@@ -31,8 +31,8 @@ bool Checker::requireComplete(Location location, const Type *type, const llvm::T
     diagnostics_.error(location, what + " has the incomplete type " + quote(inner));
   else if (inner->isStruct() && inner->record->isInterface)
     diagnostics_.error(location, what + " cannot have the interface type " + quote(inner));
-  else if (type->scalarCount > Types::MaxScalars)
-    diagnostics_.error(location, what + " has more than " + llvm::Twine(Types::MaxScalars) + " scalars");
+  else if (type->isTooLarge())
+    diagnostics_.error(location, what + " has more than " + llvm::Twine(MaxScalars) + " scalars");
   else
     return true;
   return false;

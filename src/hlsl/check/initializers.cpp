@@ -54,7 +54,7 @@ Expr *Checker::initialize(const Type *&type, Expr *initializer) {
   for (Expr *&item : items) {
     if (item->isError() || type->isError())
       return invalid(location);
-    if (item->type->isVoid() || sources.size() + item->type->scalarCount > Types::MaxScalars)
+    if (item->type->isVoid() || sources.size() + item->type->scalarCount > MaxScalars)
       return error(item->location, quote(item->type) + " cannot be part of this list");
     if (!type->hasObject)
       item = contents(item);
@@ -66,7 +66,7 @@ Expr *Checker::initialize(const Type *&type, Expr *initializer) {
       type = types_.array(type->element, std::max<size_t>(1, llvm::divideCeil(sources.size(), targets.size())));
     targets.clear();
   }
-  if (type->scalarCount > Types::MaxScalars)
+  if (type->isTooLarge())
     return invalid(location);
   flattenFields(type, targets);
   if (sources.size() != targets.size())

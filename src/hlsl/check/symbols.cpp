@@ -128,6 +128,7 @@ Record *Symbols::makeRecord(Name *name, Location location) {
   record.location = location;
   record.qualifiedName = name ? qualify(scope, name->text) : "";
   record.type.kind = TypeKind::Struct;
+  record.type.structCount = 1;
   record.type.record = record.scope.record = &record;
   record.scope.parent = scope;
   return &record;
@@ -169,8 +170,9 @@ Field *Symbols::addMember(Record *record, Name *name, Location location, const T
   field->index = record->members.size();
   field->firstScalar = whole.scalarCount;
   field->firstLeaf = whole.leafCount;
-  whole.scalarCount = std::min(whole.scalarCount + type->scalarCount, Types::MaxScalars + 1);
-  whole.leafCount = std::min(whole.leafCount + type->leafCount, Types::MaxScalars + 1);
+  whole.scalarCount = std::min(whole.scalarCount + type->scalarCount, MaxScalars + 1);
+  whole.leafCount = std::min(whole.leafCount + type->leafCount, MaxScalars + 1);
+  whole.structCount = std::min(whole.structCount + type->structCount, MaxScalars + 1);
   whole.hasArray |= type->hasArray;
   whole.hasObject |= type->hasObject;
   whole.hasPreciseField |= type->hasPreciseField;

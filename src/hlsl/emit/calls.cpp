@@ -75,8 +75,10 @@ Place Emitter::inlineBody(const Function &function) {
   // After a call that never returns, the rest of its expression still needs a block.
   if (!isReachable())
     enter(makeBlock());
-  else if (returnsLast && !diagnostics_.shouldStop())
+  if (returnsLast && !diagnostics_.shouldStop()) {
+    locate(body.back()->location);
     result = placeOf(*body.back()->expr);
+  }
   callStack_.pop_back();
   if (!result)
     return temporary(function.result, undefined(function.result));

@@ -6,6 +6,9 @@ namespace dxkiln::hlsl {
 using Kind = Place::Kind;
 using llvm::Value;
 
+/// An element that is copied takes an address and an access, which cost more than arithmetic does.
+constexpr unsigned CopyWork = 8;
+
 static bool isInBuffer(const Place &place) { return place.kind == Kind::Uniform || place.kind == Kind::Buffer; }
 
 Place Emitter::member(Place place, const Field &field) {
@@ -36,7 +39,7 @@ Place Emitter::element(Place place, Value *index, const Type *type) {
   unsigned count = outer->isVector() ? outer->columns : outer->isMatrix() ? outer->rows : outer->count;
   // Unrolling can give an index that is out of range, often on a path that never runs.
   if (known && count && *known >= count && !(isInBuffer(place) && outer->isArray() && !type->hasObject)) {
-    if (type->isResource() || (place.kind == Kind::Uniform && outer->isNumeric()))
+    if (options_.languageVersion > 2016 && (type->isResource() || (place.kind == Kind::Uniform && outer->isNumeric())))
       error(statement_, "index " + llvm::Twine(int32_t(*known)) + " is out of the range of " + quote(outer));
     known = 0;
   }
@@ -200,6 +203,8 @@ Values Emitter::load(const Place &given) {
   const Type *type = given.type;
   if (given.kind == Kind::Temporary && !given.variableOffset && !given.selection.whole && !given.bits)
     return Values(given.temporary->values.slice(given.offset, type->scalarCount));
+  if (type->isArray() && !spend(uint64_t(CopyWork) * type->count * type->leafCount, statement_))
+    return undefined(type);
   Values result;
   if (isInBuffer(given) && type->isAggregate() && !type->hasObject) {
     llvm::SmallVector<BufferScalar, 32> scalars;
@@ -236,6 +241,8 @@ Values Emitter::load(const Place &given) {
 
 void Emitter::store(const Place &given, ValuesRef values) {
   const Type *type = given.type;
+  if (type->isArray() && !spend(uint64_t(CopyWork) * type->count * type->leafCount, statement_))
+    return;
   if (type->isAggregate()) {
     for (uint32_t at = 0; at < type->count && type->scalarCount; ++at)
       store(element(given, builder_.getInt32(at), type->element),

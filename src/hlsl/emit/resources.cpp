@@ -286,7 +286,7 @@ unsigned Resources::positionOf(const ConstantBlock &block) {
   contents->name = resource.name = block.name;
   for (const Variable *member : layout.members) {
     dxil::Field &field = contents->fields.emplace_back();
-    field.name = qualify(block.location.isInvalid() ? member->scope : nullptr, member->name->text);
+    field.name = qualify(member->scope, member->name->text).substr(qualify(block.scope, "").size());
     field.type = reflect(member->type);
     field.cbufferOffset = offsets_.lookup(member);
   }

@@ -38,7 +38,10 @@ void Parser::parseGlobalDeclaration() {
 void Parser::parseNamespace() {
   take();
   llvm::SaveAndRestore outer(symbols_.scope);
+  std::deque<Nesting> levels;
   do {
+    if (!at(tok::l_brace) && peek(1).is(tok::coloncolon))
+      levels.emplace_back(*this);
     Location location = peek().location;
     bool isUnnamed = at(tok::l_brace);
     Name *name = isUnnamed ? source_.intern("(anonymous namespace)") : expectName();
@@ -78,6 +81,7 @@ void Parser::parseConstantBlock(llvm::ArrayRef<Attribute> attributes) {
   block->name = expectName()->text;
   block->annotations.attributes = attributes;
   block->firstVariable = unit_.variableCount;
+  block->scope = symbols_.scope;
   parseAnnotations(block->annotations);
   for (const RegisterBinding &binding : block->annotations.registers)
     if (char wanted = block->isTextureBuffer ? 't' : 'b'; binding.letter && binding.letter != wanted)

@@ -169,13 +169,17 @@ bool Parser::atType(unsigned *end) {
       return true;
     }
   }
-  Diagnostics::Trap trap(diagnostics_);
-  unsigned start = position_;
-  bool isType = parseName().type != nullptr;
+  std::tuple key(position_, symbols_.scope, symbols_.frame);
+  if (!knownTypes_.contains(key)) {
+    Diagnostics::Trap trap(diagnostics_);
+    llvm::SaveAndRestore start(position_);
+    bool isType = parseName().type != nullptr;
+    knownTypes_[key] = {isType, position_};
+    failed_ = diagnostics_.shouldStop();
+  }
+  auto [isType, after] = knownTypes_[key];
   if (end)
-    *end = position_;
-  position_ = start;
-  failed_ = diagnostics_.shouldStop();
+    *end = after;
   return isType;
 }
 

@@ -101,6 +101,8 @@ private:
   bool acceptClosingAngle() { return accept(tok::greater) || accept(tok::greatergreater); }
   void syntaxError(const llvm::Twine &expected);
   void failAt(Location location, const llvm::Twine &message);
+  /// Ends the parse at a limit, also where errors are otherwise trapped.
+  void stopAt(Location location, const llvm::Twine &message);
   /// Skips the statement or declaration that began at `start`, if it failed to parse.
   void recover(unsigned start);
   /// The position after the brackets, of any kind, that open at `open`.
@@ -178,6 +180,7 @@ private:
   /// The scope in which the parameters name `arguments`, which gain their defaults. Null if they do not fit.
   Scope *bindArguments(const Template &pattern, llvm::MutableArrayRef<std::optional<TemplateArgument>> given,
                        TemplateArguments &arguments, Location use);
+  Decl *addInstance(Template &pattern, const TemplateArguments &arguments, Decl *instance);
   Decl *instantiate(Template &pattern, const TemplateArguments &given, Location use);
   std::pair<Template *, Scope *> chooseSpecialization(Template &primary, Scope *scope,
                                                       const TemplateArguments &arguments, Location use);
@@ -239,6 +242,9 @@ private:
   llvm::ArrayRef<Token> tokens_;
   unsigned position_ = 0;
   bool failed_ = false;
+  /// What `atType` found at a position, in a scope and frame. Nested arguments would be tried twice at each level.
+  llvm::DenseMap<std::tuple<unsigned, const Scope *, unsigned>, std::pair<bool, unsigned>> knownTypes_;
+  unsigned instanceCount_ = 0;
   /// `>` ends the expression.
   bool inTemplateArguments_ = false;
   unsigned nesting_ = 0;

@@ -70,10 +70,10 @@ void Parser::parseStructDefinition(Record &record) {
   position_ = end;
   expect(tok::r_brace);
   record.isComplete = true;
-  if (record.depth > MaxStructDepth) {
-    failAt(record.location, "structs are nested more than " + llvm::Twine(MaxStructDepth) + " levels deep");
-    diagnostics_.stop();
-  }
+  if (record.type.structCount > MaxScalars)
+    stopAt(record.location, "this struct holds more than " + llvm::Twine(MaxScalars) + " structs");
+  if (record.depth > MaxStructDepth)
+    stopAt(record.location, "structs are nested more than " + llvm::Twine(MaxStructDepth) + " levels deep");
   for (const Scope *outer = record.scope.parent; outer; outer = outer->parent)
     if (outer->record && !outer->record->isComplete)
       return;
@@ -96,12 +96,12 @@ void Parser::addBitField(Record &record, const Declarator &declarator, Expr *wid
     return diagnostics_.error(declarator.location, "this bit field's width must be from 1 to " + llvm::Twine(bits));
   const Field *last = record.bitFields.empty() ? nullptr : record.bitFields.back();
   unsigned used = last ? last->bitOffset + last->bitWidth : 0;
-  bool sharesWord = last && last->word == record.members.back() && !std::exchange(record.endsBitFields, false) &&
+  bool sharesWord = last && last->word == record.members.back() && last->bitWidth != 0 &&
                     8 * infoOf(last->word->type->scalar).bytes == bits && used + *width <= bits;
-  if (*width == 0) {
-    record.endsBitFields = true;
+  // A field of width zero ends its word, and still takes an item of a list in braces.
+  if (*width == 0 && !last)
     return;
-  }
+  sharesWord |= *width == 0;
   const Type *wordType = types_.scalar(type->scalar == Scalar::Bool ? Scalar::Uint : type->scalar);
   const Field *word = sharesWord ? last->word : symbols_.addMember(&record, nullptr, declarator.location, wordType);
   Field *field = unit_.make<Field>();
@@ -110,7 +110,7 @@ void Parser::addBitField(Record &record, const Declarator &declarator, Expr *wid
   field->location = declarator.location;
   field->type = type;
   field->word = word;
-  field->bitOffset = sharesWord ? used : 0;
+  field->bitOffset = sharesWord && *width ? used : 0;
   field->bitWidth = *width;
   record.bitFields.push_back(field);
   check_.declare(field);

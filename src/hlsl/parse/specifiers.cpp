@@ -137,6 +137,8 @@ Parser::Specifiers Parser::parseSpecifiers(llvm::ArrayRef<Attribute> attributes)
   return specifiers;
 }
 
+static unsigned dimensionsOf(const Type *type) { return type->isArray() ? 1 + dimensionsOf(type->element) : 0; }
+
 const Type *Parser::parseArrayBounds(const Type *element) {
   llvm::SmallVector<uint32_t, 4> bounds;
   llvm::SaveAndRestore brackets(inTemplateArguments_, false);
@@ -153,7 +155,7 @@ const Type *Parser::parseArrayBounds(const Type *element) {
     if (!bound)
       element = types_.error();
     bounds.push_back(bound.value_or(1));
-    if (bounds.size() > MaxArrayDimensions)
+    if (bounds.size() + dimensionsOf(element) > MaxArrayDimensions)
       failAt(location, "an array has at most " + llvm::Twine(MaxArrayDimensions) + " dimensions");
     expect(tok::r_square);
   }

@@ -134,7 +134,7 @@ void Parser::completeTemplate(Template &forward, const Template &definition) {
   forward.parametersAt = definition.parametersAt;
   forward.isDefined = true;
   for (size_t at = 0; at < forward.instances.size(); ++at) {
-    auto [arguments, decl] = forward.instances[at];
+    auto [arguments, decl] = forward.instances.getArrayRef()[at];
     Function *instance = decl ? decl->as<Function>() : nullptr;
     if (!instance || instance->body)
       continue;
@@ -316,10 +316,15 @@ std::pair<Template *, Scope *> Parser::chooseSpecialization(Template &primary, S
 }
 
 static Decl **findInstance(Template &pattern, const TemplateArguments &arguments) {
-  for (auto &[known, decl] : pattern.instances)
-    if (known == arguments)
-      return &decl;
-  return nullptr;
+  auto *found = pattern.instances.find(arguments);
+  return found == pattern.instances.end() ? nullptr : &found->second;
+}
+
+Decl *Parser::addInstance(Template &pattern, const TemplateArguments &arguments, Decl *instance) {
+  constexpr unsigned MaxInstances = 65536;
+  if (++instanceCount_ > MaxInstances)
+    stopAt(pattern.location, "templates have more than " + llvm::Twine(MaxInstances) + " instances");
+  return pattern.instances[arguments] = instance;
 }
 
 Decl *Parser::instantiate(Template &primary, const TemplateArguments &given, Location use) {
@@ -339,9 +344,8 @@ Decl *Parser::instantiate(Template &primary, const TemplateArguments &given, Loc
   if (pattern->makes == Template::Makes::Alias) {
     expect(tok::equal);
     const Type *aliased = parseTypeName();
-    return aliased->isError()
-               ? nullptr
-               : primary.instances.emplace_back(arguments, symbols_.makeTypeName(primary.name, use, aliased)).second;
+    return aliased->isError() ? nullptr
+                              : addInstance(primary, arguments, symbols_.makeTypeName(primary.name, use, aliased));
   }
   Diagnostics::Instantiation instantiation(diagnostics_, use, primary.name->text);
   if (pattern->makes == Template::Makes::Variable) {
@@ -350,15 +354,17 @@ Decl *Parser::instantiate(Template &primary, const TemplateArguments &given, Loc
     Declarator declarator{primary.name, pattern->location, nullptr, specifiers.type};
     position_ = pattern->parametersAt;
     Variable *variable = parseVariable(specifiers, declarator, nullptr);
-    return primary.instances.emplace_back(arguments, variable).second;
+    return addInstance(primary, arguments, variable);
   }
   if (!type) {
     Record *made = symbols_.makeRecord(nullptr, pattern->location);
     made->origin = &primary;
     made->arguments = arguments;
     made->qualifiedName = qualify(primary.scope, primary.name->text) + spellArguments(arguments);
+    if (made->qualifiedName.size() > 65536)
+      stopAt(use, "the name of this instance is longer than 65536 characters");
     type = symbols_.makeTypeName(primary.name, pattern->location, &made->type);
-    primary.instances.emplace_back(arguments, type);
+    addInstance(primary, arguments, type);
   }
   if (pattern->isDefined) {
     Record &record = *type->type->record;
@@ -424,7 +430,7 @@ Function *Parser::deduce(Template &pattern, llvm::ArrayRef<TemplateArgument> giv
       function = special;
     }
   }
-  pattern.instances.emplace_back(arguments, function);
+  addInstance(pattern, arguments, function);
   return function;
 }
 

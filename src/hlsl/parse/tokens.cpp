@@ -38,13 +38,15 @@ Parser::Detour::~Detour() {
 
 Parser::Nesting::Nesting(Parser &parser, unsigned cost) : parser_(parser), cost_(cost) {
   parser.nesting_ += cost;
-  if (parser.nesting_ <= MaxNesting)
-    return;
-  Diagnostics::Instantiation untrapped(parser.diagnostics_, {}, "");
-  parser.diagnostics_.error(parser.tokens_[parser.position_].location,
-                            "the code or its templates are nested too deeply");
-  parser.diagnostics_.stop();
-  parser.failed_ = true;
+  if (parser.nesting_ > MaxNesting)
+    parser.stopAt(parser.tokens_[parser.position_].location, "the code or its templates are nested too deeply");
+}
+
+void Parser::stopAt(Location location, const llvm::Twine &message) {
+  Diagnostics::Instantiation untrapped(diagnostics_, {}, "");
+  diagnostics_.error(location, message);
+  diagnostics_.stop();
+  failed_ = true;
 }
 
 void Parser::failAt(Location location, const llvm::Twine &message) {

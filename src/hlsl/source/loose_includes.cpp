@@ -1,6 +1,8 @@
 // The preprocessor is told to skip each file that it cannot find, and the file is then entered from here.
 #include "hlsl/source/loose_includes.h"
 
+#include "hlsl/source/builtin_headers.h"
+
 #include "support/error.h"
 #include "support/source_files.h"
 
@@ -55,6 +57,14 @@ private:
     llvm::Expected<std::string> path = findIncludeLoosely(files.getVirtualFileSystem(), folders, name);
     if (!path)
       return path.takeError();
+    if (std::optional<llvm::StringRef> text = path->empty() && isAngled ? findBuiltinHeader(name) : std::nullopt) {
+      clang::SourceManager &sources = preprocessor_.getSourceManager();
+      preprocessor_.EnterSourceFile(sources.createFileID(llvm::MemoryBuffer::getMemBufferCopy(*text, name),
+                                                         clang::SrcMgr::C_User, 0, 0,
+                                                         sources.getExpansionLoc(location)),
+                                    nullptr, location);
+      return llvm::Error::success();
+    }
     if (path->empty())
       return inputError("'" + name + "' file not found");
     llvm::Expected<clang::FileEntryRef> file = files.getFileRef(*path, /*OpenFile=*/true);

@@ -1,6 +1,7 @@
 // Clang's preprocessor is set up by hand: CompilerInstance and the real targets would cost most of a compile's time.
 #include "hlsl/source/source.h"
 
+#include "hlsl/source/builtin_headers.h"
 #include "hlsl/source/loose_includes.h"
 
 #include <clang/Basic/DiagnosticLex.h>
@@ -48,11 +49,26 @@ private:
   Handler handler_;
 };
 
-/// DXC declares this for every shader. Here it is read only by those that mention `std`.
-constexpr llvm::StringLiteral StandardLibrary = R"(namespace std {
-template <typename _T, typename _U> struct is_same { static const bool value = false; };
-template <typename _T> struct is_same<_T, _T> { static const bool value = true; };
-})";
+constexpr size_t MaxTokens = size_t(1) << 23;
+
+/// Counts the work that may yield no token, as so many tokens.
+class WorkCounter final : public clang::PPCallbacks {
+public:
+  explicit WorkCounter(size_t &work) : work_(work) {}
+
+  void MacroExpands(const clang::Token &name, const clang::MacroDefinition &, clang::SourceRange,
+                    const clang::MacroArgs *) override {
+    ++work_;
+    if (work_ > MaxTokens)
+      name.getIdentifierInfo()->setHasMacroDefinition(false);
+  }
+  void FileChanged(Location, FileChangeReason, clang::SrcMgr::CharacteristicKind, clang::FileID) override {
+    work_ += 64;
+  }
+
+private:
+  size_t &work_;
+};
 
 clang::LangOptions languageOptions() {
   clang::LangOptions language;
@@ -149,18 +165,19 @@ Name *Source::intern(llvm::StringRef text) { return nameOf(*clang_->preprocessor
 /// Macros can double their output at each level, and Clang recurses on nested arguments and conditions. So every token
 /// is watched, those of directives and arguments too, and past a limit each reads as the end of the input.
 void Source::limitExpansion() {
-  constexpr size_t MaxTokens = size_t(1) << 23;
   clang::noteBottomOfStack();
   clang_->preprocessor.setPreprocessToken(true);
-  clang_->preprocessor.setTokenWatcher([this, count = size_t(0)](const clang::Token &token) mutable {
-    ++count;
-    if (count <= MaxTokens && (count % 64 != 0 || !clang::isStackNearlyExhausted()))
+  clang_->preprocessor.addPPCallbacks(std::make_unique<WorkCounter>(work_));
+  clang_->preprocessor.setTokenWatcher([this, seen = 0U](const clang::Token &token) mutable {
+    work_ += 1 + (token.isAnnotation() ? 0 : token.getLength() / 32);
+    ++seen;
+    if (work_ <= MaxTokens && (seen % 64 != 0 || !clang::isStackNearlyExhausted()))
       return;
     diagnostics().error(clang_->sources.getExpansionLoc(token.getLocation()),
-                        count > MaxTokens ? "the source expands to more than " + std::to_string(MaxTokens) + " tokens"
+                        work_ > MaxTokens ? "the source expands to more than " + std::to_string(MaxTokens) + " tokens"
                                           : "macros or conditions are nested too deeply");
     diagnostics().stop();
-    count = MaxTokens;
+    work_ = MaxTokens;
     clang::Token &end = const_cast<clang::Token &>(token);
     end.setKind(clang_->preprocessor.isParsingIfOrElifDirective() ? tok::eod : tok::eof);
     end.setIdentifierInfo(nullptr);
@@ -244,7 +261,7 @@ bool Source::read() {
   tokens_.reserve(1 << 16);
   readAll(tokens_);
   if (preprocessor.getIdentifierTable().find("std") != preprocessor.getIdentifierTable().end()) {
-    std::vector<Token> library = readText(StandardLibrary);
+    std::vector<Token> library = readText(*findBuiltinHeader("std"));
     tokens_.insert(tokens_.begin(), library.begin(), library.end());
     for (auto &pragma : matrixPragmas_)
       pragma.first += library.size();
@@ -273,8 +290,12 @@ std::optional<bool> Source::rowMajorAt(size_t tokenIndex) const {
 std::string joinStringLiterals(llvm::ArrayRef<Token> literals) {
   std::string text;
   for (const Token &literal : literals) {
-    if (!literal.is(tok::string_literal))
+    // A root signature's macro may also be written without quotes.
+    if (!literal.is(tok::string_literal)) {
+      const char *punctuator = tok::getPunctuatorSpelling(literal.kind);
+      text += literal.name ? literal.name->text.str() + " " : punctuator ? punctuator : "?";
       continue;
+    }
     llvm::StringRef body = literal.name->text.drop_front().drop_back();
     for (size_t at = 0; at < body.size(); ++at) {
       if (body[at] != '\\' || at + 1 == body.size()) {

@@ -41,6 +41,7 @@ private:
   const Options &options_;
   std::unique_ptr<Clang> clang_;
   llvm::BumpPtrAllocator names_;
+  size_t work_ = 0;
   std::vector<Token> tokens_;
   std::vector<Token> rootSignatureTokens_;
   std::vector<std::pair<size_t, bool>> matrixPragmas_;

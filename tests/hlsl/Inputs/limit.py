@@ -29,6 +29,16 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "instances": lambda n: shader(f"x = Depth<{n}>::value;", """
         template <int N> struct Depth { static const int value = Depth<N - 1>::value + 1; };
         template <> struct Depth<0> { static const int value = 0; };"""),
+    "instance-tree": lambda n: shader(f"x = Tree<{n}, 1>::value;", """
+        template <int N, int M> struct Tree {
+          static const int value = Tree<N - 1, 2 * M>::value + Tree<N - 1, 2 * M + 1>::value;
+        };
+        template <int M> struct Tree<0, M> { static const int value = 1; };"""),
+    "instance-names": lambda n: shader("", chain("template <class A, class B> struct Pair {}; typedef int T0;",
+                                                 "typedef Pair<T@, T@> T$;", n)),
+    "template-arguments": lambda n: shader("Box<" * n + "int" + " >" * n + " b;", "template <class T> struct Box {};"),
+    "struct-tree": lambda n: shader(f"S{n} s = (S{n})0;", chain("struct S0 {};", "struct S$ { S@ a, b; };", n)),
+    "qualifiers": lambda n: shader("", "namespace n" + "::n" * n + " {}"),
     "calls": lambda n: shader(f"f{n}();", chain("void f0() {}", "void f$() { f@(); }", n)),
     "call-tree": lambda n: shader(f"f{n}();", chain("void f0() {}", "void f$() { f@(); f@(); }", n)),
     "constants": lambda n: shader(f"x = c{n};", chain("static const int c0 = 1;", "static const int c$ = c@ + 1;", n)),
@@ -38,6 +48,9 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "macro-argument-tree": lambda n: shader("TWICE(" * n + ";" + ")" * n, "#define TWICE(a) a a"),
     "conditions": lambda n: shader("", "#if " + "(" * n + "1" + ")" * n + "\n#endif"),
     "includes": lambda n: f"#if __INCLUDE_LEVEL__ < {n}\n#include __FILE__\n#else\n{shader('')}#endif\n",
+    "include-tree": lambda n: f"#if __INCLUDE_LEVEL__ < {n}\n" + "#include __FILE__\n" * 2 + "#endif\n",
+    "pastes": lambda n: shader("int " + "TWICE(" * n + "a" + ")" * n + ";",
+                               "#define JOIN(a) a##a\n#define TWICE(a) JOIN(a)"),
     "errors": lambda n: shader("".join(f"absent{i};\n" for i in range(n))),
 }
 
