@@ -164,7 +164,9 @@ Values Emitter::lowerLoad(IntrinsicCall &call) {
     result = loadTexel(place, isTexture ? ValuesRef(call.arguments[firstOptional(call.row)]) : ValuesRef(), wanted);
   } else {
     llvm::SmallVector<BufferScalar, 16> scalars;
-    collectScalars(resources_->naturalLayout, place.type, 0, scalars);
+    // DXC reads a bare matrix from bytes row by row, whatever its orientation, and engines upload them so.
+    bool readsRows = resource->in(Bytes) && place.type->isMatrix();
+    collectScalars(resources_->naturalLayout, unit_.types.modified(place.type, readsRows ? RowMajor : 0), 0, scalars);
     result = loadBuffer(place, scalars, wanted);
   }
   giveStatus(call, status);

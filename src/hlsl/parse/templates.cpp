@@ -322,7 +322,8 @@ static Decl **findInstance(Template &pattern, const TemplateArguments &arguments
 
 Decl *Parser::addInstance(Template &pattern, const TemplateArguments &arguments, Decl *instance) {
   constexpr unsigned MaxInstances = 65536;
-  if (++instanceCount_ > MaxInstances)
+  ++instanceCount_;
+  if (instanceCount_ > MaxInstances)
     stopAt(pattern.location, "templates have more than " + llvm::Twine(MaxInstances) + " instances");
   return pattern.instances[arguments] = instance;
 }

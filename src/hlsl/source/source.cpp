@@ -51,6 +51,13 @@ private:
 
 constexpr size_t MaxTokens = size_t(1) << 23;
 
+/// Reads a flag that Clang's lexer shows only to derived classes.
+struct DirectiveProbe : clang::PreprocessorLexer {
+  static bool isInDirective(const clang::PreprocessorLexer *lexer) {
+    return lexer && lexer->*&DirectiveProbe::ParsingPreprocessorDirective;
+  }
+};
+
 /// Counts the work that may yield no token, as so many tokens.
 class WorkCounter final : public clang::PPCallbacks {
 public:
@@ -178,8 +185,10 @@ void Source::limitExpansion() {
                                           : "macros or conditions are nested too deeply");
     diagnostics().stop();
     work_ = MaxTokens;
+    if (token.isOneOf(tok::eod, tok::eof) || token.isAnnotation())
+      return;
     clang::Token &end = const_cast<clang::Token &>(token);
-    end.setKind(clang_->preprocessor.isParsingIfOrElifDirective() ? tok::eod : tok::eof);
+    end.setKind(DirectiveProbe::isInDirective(clang_->preprocessor.getCurrentFileLexer()) ? tok::eod : tok::eof);
     end.setIdentifierInfo(nullptr);
   });
 }

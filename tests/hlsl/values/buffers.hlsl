@@ -35,6 +35,7 @@ void main() {
 
   show(uint4(source.Load(U(8)), source.Load3(16))); // is 2 4 5 6
   show(source.Load<Item>(U(4)).tags[U(1)]); // is 7
+  show(source.Load<uint2x3>(U(4))[0]); // is 1 2 3
   bytes.Store2(U(4), uint2(70, 80));
   bytes.Store<float>(12, F(1));
   show(bytes.Load4(0)); // is 0 70 80 0x3f800000
