@@ -20,6 +20,13 @@ llvm::StringRef nameOf(Stage stage) {
                        "miss callable mesh amplification node");
 }
 
+std::optional<Stage> stageNamed(llvm::StringRef name) {
+  for (unsigned number = 0; number <= unsigned(Stage::Node); ++number)
+    if (nameOf(Stage(number)) == name)
+      return Stage(number);
+  return std::nullopt;
+}
+
 llvm::StringRef profilePrefix(Stage stage) {
   return wordAt(stage, "ps vs gs hs ds cs lib lib lib lib lib lib lib ms as lib");
 }

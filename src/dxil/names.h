@@ -11,6 +11,7 @@ namespace dxkiln::dxil {
 
 /// As in `[shader("vertex")]`.
 llvm::StringRef nameOf(Stage stage);
+std::optional<Stage> stageNamed(llvm::StringRef name);
 /// As in `vs_6_0`. The stages that only a library can hold give `lib`.
 llvm::StringRef profilePrefix(Stage stage);
 std::optional<Stage> stageOfProfilePrefix(llvm::StringRef prefix);
@@ -20,6 +21,8 @@ llvm::StringRef nameOf(ComponentType type);
 /// As HLSL spells it, without `snorm` or `unorm`.
 llvm::StringRef sourceName(ComponentType type, bool native16BitTypes);
 llvm::StringRef nameOf(ResourceClass resourceClass);
+/// The letter of a register, by `ResourceClass`.
+constexpr llvm::StringLiteral RegisterLetters = "tubs";
 llvm::StringRef nameOf(ResourceKind kind);
 llvm::StringRef nameOf(Interpolation interpolation);
 llvm::StringRef nameOf(InputPrimitive primitive);

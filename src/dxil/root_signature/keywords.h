@@ -10,9 +10,6 @@ struct RootKeyword {
   uint32_t value;
 };
 
-/// The register's letter, by `ResourceClass`.
-constexpr llvm::StringLiteral RegisterLetters = "tubs";
-
 inline constexpr RootKeyword RootRangeClasses[] = {{"SRV", 0}, {"UAV", 1}, {"CBV", 2}, {"Sampler", 3}};
 
 inline constexpr RootKeyword RootSignatureFlags[] = {

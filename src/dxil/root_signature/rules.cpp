@@ -1,4 +1,5 @@
 // Direct3D 12's rules for a root signature, and for the shader that uses it.
+#include "dxil/names.h"
 #include "dxil/root_signature/keywords.h"
 #include "support/error.h"
 

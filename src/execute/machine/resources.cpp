@@ -1,5 +1,6 @@
 // Texel formats and addresses, with Direct3D's rules for access out of range.
 #include "execute/machine/resources.h"
+#include "dxil/names.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -169,7 +170,7 @@ std::string Location::describe() const {
   if (inHeap)
     return llvm::formatv("{0}DescriptorHeap[{1}]",
                          resourceClass == dxil::ResourceClass::Sampler ? "Sampler" : "Resource", index);
-  std::string binding = llvm::formatv("{0}{1}, space{2}", "tubs"[unsigned(resourceClass)], index, space);
+  std::string binding = llvm::formatv("{0}{1}, space{2}", dxil::RegisterLetters[unsigned(resourceClass)], index, space);
   if (!declaration || declaration->name.empty())
     return binding;
   return declaration->firstRegister ? declaration->name + " (" + binding + ")" : declaration->name;

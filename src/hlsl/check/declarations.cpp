@@ -1,4 +1,5 @@
 // The rules for variables, object types and function bodies.
+#include "dxil/names.h"
 #include "hlsl/ast/intrinsics.h"
 #include "hlsl/ast/layout.h"
 #include "hlsl/check/checker.h"
@@ -38,7 +39,7 @@ bool Checker::requireComplete(Location location, const Type *type, const llvm::T
   return false;
 }
 
-static char registerLetterOf(const ObjectInfo &object) { return "tubs"[unsigned(object.resourceClass)]; }
+static char registerLetterOf(const ObjectInfo &object) { return dxil::RegisterLetters[unsigned(object.resourceClass)]; }
 
 static bool containsType(const Type *type, llvm::function_ref<bool(const Type *)> test) {
   type = type->withoutArrays();

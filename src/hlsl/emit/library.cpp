@@ -13,10 +13,8 @@ namespace dxkiln::hlsl {
 using dxil::Stage;
 
 static std::optional<Stage> stageNamed(llvm::StringRef name) {
-  for (unsigned number = 0; number <= unsigned(Stage::Node); ++number)
-    if (Stage(number) != Stage::Library && dxil::nameOf(Stage(number)) == name)
-      return Stage(number);
-  return std::nullopt;
+  std::optional<Stage> stage = dxil::stageNamed(name);
+  return stage == Stage::Library ? std::nullopt : stage;
 }
 
 /// The argument of an attribute that takes one string, or null.

@@ -1,5 +1,6 @@
 #include "hlsl/emit/resources.h"
 
+#include "dxil/names.h"
 #include "hlsl/emit/mangling.h"
 
 namespace dxkiln::hlsl {
@@ -158,7 +159,7 @@ dxil::ResourceProperties Resources::propertiesOf(const Type *type) {
 
 void Resources::bind(dxil::Resource &resource, const Annotations &annotations, unsigned offset) {
   for (const RegisterBinding &binding : annotations.registers) {
-    bool isOwn = binding.letter == "tubs"[unsigned(resource.properties.resourceClass)];
+    bool isOwn = binding.letter == dxil::RegisterLetters[unsigned(resource.properties.resourceClass)];
     if (isOwn)
       resource.firstRegister = binding.number + offset;
     if (isOwn || !binding.letter)

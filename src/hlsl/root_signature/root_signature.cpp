@@ -1,6 +1,7 @@
 // A recursive-descent parser of the root signature language. Keywords may be in any letter case; registers may not.
 #include "hlsl/root_signature/root_signature.h"
 
+#include "dxil/names.h"
 #include "dxil/root_signature/keywords.h"
 
 #include <llvm/ADT/StringExtras.h>

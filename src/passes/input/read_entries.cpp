@@ -117,10 +117,8 @@ void readRootElement(NodeReader element, dxil::RootSignature &signature) {
 } // namespace
 
 std::optional<Stage> stageNamed(StringRef name) {
-  for (unsigned stage = 0; stage <= unsigned(Stage::Amplification); ++stage)
-    if (dxil::nameOf(Stage(stage)) == name)
-      return Stage(stage);
-  return std::nullopt;
+  std::optional<Stage> stage = dxil::stageNamed(name);
+  return stage == Stage::Node ? std::nullopt : stage;
 }
 
 void readEntryAttributes(Compilation &compilation, const ReadOptions &options) {
