@@ -77,6 +77,7 @@ private:
     case Action::CompileRootSignature: return compileRootSignature();
     case Action::EditContainer:
       return editContainer(llvm::arrayRefFromStringRef(input_.getBuffer()), options_, *files_, result_);
+    case Action::Link: return inputError("linking is not built yet");
     case Action::Compile: return compileShader();
     }
     llvm_unreachable("every action is handled");

@@ -23,6 +23,9 @@ struct Result {
 
   Bytes container;
   std::string preprocessed;
+  /// Filled with `-Zi` or `-Zs`. The name is that of the container's ILDN part, which `-Fd` alone also gives.
+  Bytes pdb;
+  std::string pdbName;
   /// Each of these is filled only where the options name a path for it.
   Bytes reflection;
   Bytes rootSignature;

@@ -6,7 +6,7 @@
 
 namespace dxkiln::driver {
 
-enum class Action : uint8_t { Compile, CompileRootSignature, Preprocess, ListDependencies, EditContainer };
+enum class Action : uint8_t { Compile, CompileRootSignature, Preprocess, ListDependencies, EditContainer, Link };
 
 /// An output with an empty path is not wanted. `-` is standard output.
 struct OutputPaths {
@@ -21,8 +21,22 @@ struct OutputPaths {
   std::string dependencies;
   std::string diagnostics;
   std::string timeTrace;
+  /// A file, or a folder if it ends in a separator.
+  std::string pdb;
 
   llvm::SmallVector<llvm::StringRef> wanted() const;
+};
+
+struct DebugOptions {
+  /// `-Zi` and `-Zs`.
+  bool full = false;
+  bool sourcesOnly = false;
+  bool embed = false;
+  bool sourcesInModule = false;
+  bool hashSources = false;
+  bool pdbInPrivateData = false;
+
+  bool makesPdb() const { return full || sourcesOnly; }
 };
 
 struct Options {
@@ -35,6 +49,12 @@ struct Options {
   hlsl::Options frontEnd;
   passes::Options backEnd;
   dxil::FinalizeOptions finalize;
+
+  /// The command line without its input, as a PDB records it: each option's name, and its value or nothing.
+  std::vector<std::pair<std::string, std::string>> arguments;
+  DebugOptions debug;
+  /// The containers of `Action::Link`, read through the compile's file system. `-link` splits the input at each `;`.
+  std::vector<std::string> libraries;
 
   /// As given with `-T` and `-E`. An input that is not HLSL needs neither.
   std::string profile;
