@@ -4,8 +4,9 @@
 #include "driver/batch/archive.h"
 #include "driver/batch/cache.h"
 #include "driver/container_edits.h"
+#include "driver/debug_outputs.h"
 #include "driver/timing.h"
-#include "dxil/container/container.h"
+#include "dxil/container/pdb.h"
 #include "dxil/root_signature/root_signature.h"
 #include "hlsl/root_signature/macro.h"
 #include "support/error.h"
@@ -76,11 +77,27 @@ private:
     case Action::ListDependencies: return preprocess();
     case Action::CompileRootSignature: return compileRootSignature();
     case Action::EditContainer:
-      return editContainer(llvm::arrayRefFromStringRef(input_.getBuffer()), options_, *files_, result_);
+    case Action::Recompile: return actOnContainer();
     case Action::Link: return inputError("linking is not built yet");
     case Action::Compile: return compileShader();
     }
     llvm_unreachable("every action is handled");
+  }
+
+  llvm::Error actOnContainer() {
+    llvm::ArrayRef<uint8_t> bytes = llvm::arrayRefFromStringRef(input_.getBuffer());
+    Bytes inPdb;
+    if (dxil::isPdb(bytes)) {
+      if (llvm::Error error = dxil::readPdb(bytes).moveInto(inPdb))
+        return error;
+      bytes = inPdb;
+    }
+    if (options_.action == Action::EditContainer) {
+      llvm::Error error = editContainer(bytes, options_, *files_, result_);
+      return error || options_.outputs.pdb.empty() ? std::move(error) : extractPdb(bytes, result_);
+    }
+    llvm::Error error = recompile(bytes, options_, result_);
+    return error || result_.succeeded ? std::move(error) : llvm::make_error<ReportedError>();
   }
 
   llvm::Error preprocess() {
@@ -100,10 +117,23 @@ private:
     return finishContainer(dxil::writeContainer(dxil::Part{"RTS0", *part}), options_, *files_, result_);
   }
 
+  void addDebugParts(Bytes &container) {
+    const DebugOptions &debug = options_.debug;
+    if (!debug.makesPdb() && !debug.hashCode && options_.outputs.pdb.empty())
+      return;
+    const llvm::TimeTraceScope timed("write debug information");
+    dxil::Sources sources = {debug.makesPdb() ? files_->textsRead() : decltype(sources.files)(), options_.arguments};
+    if (!isHlsl(options_, input_))
+      std::erase_if(sources.files, [](const auto &file) { return llvm::is_contained(file.second, '\0'); });
+    addDebugOutputs(container, debugModule_.get(), sources, options_, result_);
+  }
+
   llvm::Error compileShader() {
     llvm::Expected<Bytes> container = build(diagnostics_);
-    if (container)
+    if (container) {
+      addDebugParts(*container);
       return finishContainer(std::move(*container), options_, *files_, result_);
+    }
     llvm::Error error = container.takeError();
     if (!isHlsl(options_, input_) || !lacksPlace(error))
       return error;
@@ -163,9 +193,11 @@ private:
     return dxil::checkRootSignature(interface.entryPoints.front().rootSignature, interface.stage, interface.resources);
   }
 
-  bool needsNoReflection() const { return options_.stripReflection && options_.outputs.reflection.empty(); }
+  bool needsNoReflection() const {
+    return options_.stripReflection && options_.outputs.reflection.empty() && !options_.debug.sourcesOnly;
+  }
 
-  llvm::Expected<Bytes> runBackEnd(ir::Shader shader, llvm::raw_ostream &diagnostics) const {
+  llvm::Expected<Bytes> runBackEnd(ir::Shader shader, llvm::raw_ostream &diagnostics) {
     passes::Options backEnd = options_.backEnd;
     backEnd.printAfterAll = options_.printAfterAll ? &diagnostics : nullptr;
     llvm::Expected<dxil::Program> program = passes::lower(std::move(shader), backEnd);
@@ -176,6 +208,7 @@ private:
     if (llvm::Error error = options_.validate ? validate(*program) : llvm::Error::success())
       return error;
     const llvm::TimeTraceScope timed("write the container");
+    debugModule_ = std::move(program->debugModule);
     return dxil::writeContainer(*program, {.stripReflection = needsNoReflection(), .sign = false});
   }
 
@@ -214,7 +247,8 @@ private:
       return shader.takeError();
     if (llvm::Error error = adjust(shader->interface))
       return error;
-    if (cache_ && !options_.printAfterAll)
+    // Debug information differs with every line that moves, so it is not worth a look in the cache.
+    if (cache_ && !options_.printAfterAll && !options_.debug.full)
       return runBackEndUnlessCached(std::move(*shader), diagnostics);
     return runBackEnd(std::move(*shader), diagnostics);
   }
@@ -223,6 +257,7 @@ private:
   hlsl::Options frontEnd_;
   llvm::IntrusiveRefCntPtr<SourceFiles> files_;
   llvm::MemoryBufferRef input_;
+  std::unique_ptr<dxil::Module> debugModule_;
   Cache *cache_;
   Result &result_;
   llvm::raw_string_ostream diagnostics_;

@@ -118,7 +118,30 @@ private:
       return createStringError("'" + name + "' needs a value: <" + row.valueName + ">");
     if (llvm::Error error = row.apply(options_, value))
       return createStringError("'" + name + "' cannot take '" + value + "': " + llvm::toString(std::move(error)));
+    record(row, value);
     return llvm::Error::success();
+  }
+
+  /// Debuggers hand these to DXC's library, which refuses the options that only say what to write or print.
+  void record(const OptionRow &row, llvm::StringRef value) {
+    static constexpr llvm::StringLiteral Skipped[] = {"Vn",
+                                                      "MD",
+                                                      "MF",
+                                                      "H",
+                                                      "getprivate",
+                                                      "extractrootsignature",
+                                                      "verifyrootsignature",
+                                                      "verify-each",
+                                                      "print-after-all",
+                                                      "fdiagnostics-color",
+                                                      "fno-diagnostics-color"};
+    const llvm::StringRef name = row.spelling;
+    if ((name.starts_with("F") && name != "Fd") || name.starts_with("ftime-") || llvm::is_contained(Skipped, name))
+      return;
+    if (row.takesOnlyJoinedValue())
+      options_.arguments.emplace_back((name + value).str(), "");
+    else
+      options_.arguments.emplace_back(name, value);
   }
 
   llvm::Error setInput(llvm::StringRef path) {
@@ -143,6 +166,9 @@ private:
     OutputPaths &outputs = options_.outputs;
     if (!options_.entryPoint.empty())
       options_.frontEnd.entryPoint = options_.entryPoint;
+    else if (options_.frontEnd.stage != dxil::Stage::Library)
+      options_.arguments.emplace(options_.arguments.begin(), "E", options_.frontEnd.entryPoint);
+    options_.frontEnd.debugInfo = options_.backEnd.debugInfo = options_.debug.full;
     const bool isRootSignature = llvm::StringRef(options_.profile).starts_with("rootsig");
     if (options_.action == Action::Compile && isRootSignature)
       options_.action = Action::CompileRootSignature;
@@ -165,20 +191,34 @@ private:
         {"pack-optimized", "pack-prefix-stable"},
         {"Qstrip_priv", "setprivate"},
         {"Qkeep_reflect_in_dxil", "Qstrip_reflect_from_dxil"},
+        {"Qstrip_priv", "Qpdb_in_private"},
+        {"setprivate", "Qpdb_in_private"},
+        {"Zi", "Zs"},
+        {"Zss", "Zsb"},
+        {"recompile", "T"},
+        {"recompile", "D"},
         {"P", "M"},
         {"dumpbin", "P"},
         {"dumpbin", "M"},
         {"dumpbin", "T"},
         {"dumpbin", "E"},
         {"dumpbin", "D"}};
-    static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Needs[] = {
-        {"Vn", "Fh"}, {"Fi", "P"}, {"extractrootsignature", "Fo"}};
+    static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Needs[] = {{"Vn", "Fh"},
+                                                                                    {"Fi", "P"},
+                                                                                    {"extractrootsignature", "Fo"},
+                                                                                    {"Qembed_debug", "Zi"},
+                                                                                    {"Qsource_in_debug_module", "Zi"}};
     for (const auto &[first, second] : Exclusive)
       if (has(first) && has(second))
         return createStringError("'-" + first + "' and '-" + second + "' exclude each other");
     for (const auto &[option, needed] : Needs)
       if (has(option) && !has(needed))
         return createStringError("'-" + option + "' needs '-" + needed + "'");
+    for (const llvm::StringRef option : {"Zss", "Qpdb_in_private"})
+      if (has(option) && !options_.debug.makesPdb())
+        return createStringError("'-" + option + "' needs '-Zi' or '-Zs'");
+    if (options_.outputs.pdb.size() > UINT16_MAX)
+      return createStringError("the path of '-Fd' is too long for a container to hold");
     if (options_.frontEnd.sourcePath.empty())
       return createStringError("no input file; see --help");
     return llvm::Error::success();
@@ -219,6 +259,8 @@ private:
 llvm::SmallVector<llvm::StringRef> OutputPaths::wanted() const {
   llvm::SmallVector<llvm::StringRef> paths = {object,      listing,      header,       reflection,  rootSignature, hash,
                                               privateData, preprocessed, dependencies, diagnostics, timeTrace};
+  if (namesPdbFile())
+    paths.push_back(pdb);
   llvm::erase(paths, "");
   return paths;
 }

@@ -6,7 +6,15 @@
 
 namespace dxkiln::driver {
 
-enum class Action : uint8_t { Compile, CompileRootSignature, Preprocess, ListDependencies, EditContainer, Link };
+enum class Action : uint8_t {
+  Compile,
+  CompileRootSignature,
+  Preprocess,
+  ListDependencies,
+  EditContainer,
+  Link,
+  Recompile
+};
 
 /// An output with an empty path is not wanted. `-` is standard output.
 struct OutputPaths {
@@ -24,6 +32,7 @@ struct OutputPaths {
   /// A file, or a folder if it ends in a separator.
   std::string pdb;
 
+  bool namesPdbFile() const { return !pdb.empty() && !pdb.ends_with('/') && !pdb.ends_with('\\'); }
   llvm::SmallVector<llvm::StringRef> wanted() const;
 };
 
@@ -33,7 +42,9 @@ struct DebugOptions {
   bool sourcesOnly = false;
   bool embed = false;
   bool sourcesInModule = false;
+  /// `-Zss` and `-Zsb`.
   bool hashSources = false;
+  bool hashCode = false;
   bool pdbInPrivateData = false;
 
   bool makesPdb() const { return full || sourcesOnly; }
@@ -93,6 +104,11 @@ struct Options {
 /// Takes DXC's spellings, with response files expanded already. The error's message is a single line.
 /// `files` tells an input such as `/Images/a.hlsl` from the option `/I`.
 llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> arguments, llvm::vfs::FileSystem &files);
+
+/// For a caller that takes no PDB from the result: as in DXC, `-Zi` without `-Fd` then means `-Qembed_debug`.
+inline void embedDebugUnlessWritten(Options &options) {
+  options.debug.embed |= options.debug.full && options.outputs.pdb.empty();
+}
 
 /// Whether the name is that of LLVM IR or of a container.
 bool hasIrExtension(llvm::StringRef path);

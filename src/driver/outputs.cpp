@@ -71,6 +71,10 @@ llvm::Error addContainerOutputs(const Options &options, const Result &result, st
                                     std::tie(paths.hash, result.hash), std::tie(paths.privateData, result.privateData)})
     if (!path.empty())
       outputs.push_back({path, llvm::toStringRef(bytes).str()});
+  if (!paths.pdb.empty() && result.pdb.empty())
+    return inputError("there is no debug information for '-Fd' to write; add '-Zi' or '-Zs'");
+  if (!paths.pdb.empty())
+    outputs.push_back({paths.pdb + (paths.namesPdbFile() ? "" : result.pdbName), llvm::toStringRef(result.pdb).str()});
   if (!paths.header.empty())
     outputs.push_back({paths.header, formatHeader(options, object)});
   if (!paths.listing.empty())

@@ -1,1 +1,1 @@
-dxkiln_library(dxil PRECOMPILED base USES support LINKS LLVMBitstreamReader)
+dxkiln_library(dxil PRECOMPILED base USES support LINKS LLVMBitstreamReader LLVMBinaryFormat)

@@ -7,6 +7,9 @@
 
 namespace dxkiln::dxil {
 
+/// LLVM 3.7 has tags of its own for local variables.
+constexpr unsigned AutoVariableTag = 0x100, ArgumentTag = 0x101;
+
 struct DebugNodeShape {
   /// A letter of `DebugField` for each operand, in the order of the bitcode record.
   llvm::StringRef fields;

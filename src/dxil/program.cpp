@@ -81,19 +81,6 @@ Bytes hashPart(llvm::ArrayRef<uint8_t> bitcode) {
   return std::move(out.bytes);
 }
 
-/// Names the compiler. DXC links libraries only if their VERS parts are equal.
-Bytes compilerVersionPart(Version validator) {
-  ByteWriter names;
-  names.string("");
-  names.string("dxkiln");
-  ByteWriter out;
-  out.u16(validator.major, validator.minor);
-  out.u32(/*flags=*/0, /*commit count=*/0, names.size());
-  out.append(names.bytes);
-  out.align();
-  return std::move(out.bytes);
-}
-
 /// Takes from `reflected` what the DXIL part lacks, where the two agree on the resource.
 void addReflection(Interface &interface, Interface reflected) {
   if (reflected.resources.size() != interface.resources.size())
@@ -127,8 +114,20 @@ llvm::Error readOtherParts(const Container &container, Interface &interface) {
 
 } // namespace
 
+Bytes compilerVersionPart(Version validator) {
+  ByteWriter names;
+  names.string("");
+  names.string("dxkiln");
+  ByteWriter out;
+  out.u16(validator.major, validator.minor);
+  out.u32(/*flags=*/0, /*commit count=*/0, names.size());
+  out.append(names.bytes);
+  out.align();
+  return std::move(out.bytes);
+}
+
 llvm::Error finalize(Program &program, const FinalizeOptions &options) {
-  auto &[module, interface] = program;
+  auto &[module, interface, debugModule] = program;
   if (!interface.isLibrary() && interface.entryPoints.size() != 1)
     return internalError("a shader must have one entry point");
   for (EntryPoint &entry : interface.entryPoints)
@@ -146,11 +145,16 @@ llvm::Error finalize(Program &program, const FinalizeOptions &options) {
     entry.dependencies = findDependencies(module, entry, featuresOf(interface.flags) & feature::ViewID);
   }
   metadata::writeInterface(module, interface, options.keepReflection);
+  if (debugModule) {
+    for (const EntryPoint &entry : interface.entryPoints)
+      setEntryAttributes(*debugModule, entry, interface.denormals);
+    metadata::writeInterface(*debugModule, interface, /*reflection=*/true);
+  }
   return llvm::Error::success();
 }
 
 std::vector<uint8_t> writeContainer(const Program &program, const ContainerOptions &options) {
-  const auto &[module, interface] = program;
+  const auto &[module, interface, debugModule] = program;
   std::vector<std::pair<llvm::StringRef, Bytes>> parts;
   parts.emplace_back("SFI0", featurePart(interface));
   if (interface.isLibrary()) {

@@ -11,6 +11,8 @@ namespace dxkiln::dxil {
 struct Program {
   Module module;
   Interface interface;
+  /// The same code with debug information, if a compile was asked for that.
+  std::unique_ptr<Module> debugModule;
 };
 
 struct FinalizeOptions {

@@ -46,6 +46,8 @@ struct Options {
 
   /// Gives each instruction a debug location. That costs time, so it is for locating an error of the back end.
   bool trackLocations = false;
+  /// `-Zi`: locations for each expression, and without optimisation the values of variables too.
+  bool debugInfo = false;
 };
 
 /// Prints warnings and errors to `diagnostics`, and returns nothing if there was an error.

@@ -115,6 +115,8 @@ public:
     return module;
   }
 
+  dxil::Module debugModule() { return emitModule(compilation_, /*withDebugInfo=*/true); }
+
   Error runWithNeeds(const Pass &pass) {
     for (StringRef name : split(pass.needs, ','))
       if (Error error = name.empty() ? Error::success() : runWithNeeds(*findPass(name)))
@@ -161,10 +163,12 @@ StringRef plainName(StringRef name) {
 } // namespace
 
 Expected<dxil::Program> lower(ir::Shader shader, const Options &options) {
-  Expected<dxil::Module> module = Runner(shader, options).compile();
+  Runner runner(shader, options);
+  Expected<dxil::Module> module = runner.compile();
   if (!module)
     return module.takeError();
-  return dxil::Program{std::move(*module), std::move(shader.interface)};
+  auto debugModule = options.debugInfo ? std::make_unique<dxil::Module>(runner.debugModule()) : nullptr;
+  return dxil::Program{std::move(*module), std::move(shader.interface), std::move(debugModule)};
 }
 
 std::vector<StringRef> passNames() {

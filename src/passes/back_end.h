@@ -13,6 +13,8 @@ struct Options {
   bool optimize = true;
   /// `-auto-binding-space`: the space of resources that name none. Without it, a library leaves them unbound.
   std::optional<unsigned> autoBindingSpace;
+  /// Also gives `Program::debugModule`.
+  bool debugInfo = false;
   /// Runs LLVM's verifier after every pass.
   bool verifyEach = false;
   /// Receives the IR after every pass.

@@ -220,6 +220,15 @@ llvm::Expected<llvm::MemoryBufferRef> SourceFiles::readBytes(llvm::StringRef pat
   return *(*entry)->bytes;
 }
 
+std::vector<std::pair<std::string, std::string>> SourceFiles::textsRead() const {
+  std::vector<std::pair<std::string, std::string>> texts;
+  llvm::DenseSet<llvm::sys::fs::UniqueID> seen;
+  for (const Entry *entry : order_)
+    if (entry->isDecoded && seen.insert(entry->status.getUniqueID()).second)
+      texts.emplace_back(entry->status.getName(), entry->text().getBuffer());
+  return texts;
+}
+
 std::vector<std::string> SourceFiles::pathsRead() const {
   std::vector<std::string> paths;
   llvm::DenseSet<llvm::sys::fs::UniqueID> seen;

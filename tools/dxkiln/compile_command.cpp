@@ -43,9 +43,10 @@ ExitStatus runSpirvCompiler(const std::string &name, llvm::ArrayRef<std::string>
 /// As in DXC, a compile that names no file for the shader prints it.
 bool printsListing(const driver::Options &options) {
   const driver::OutputPaths &paths = options.outputs;
-  return (options.action == driver::Action::Compile || options.action == driver::Action::EditContainer) &&
+  using enum driver::Action;
+  return !llvm::is_contained({CompileRootSignature, Preprocess, ListDependencies}, options.action) &&
          paths.object.empty() && paths.header.empty() && paths.listing.empty() && paths.privateData.empty() &&
-         options.rootSignatureToVerify.empty();
+         paths.pdb.empty() && options.rootSignatureToVerify.empty();
 }
 
 llvm::Error writeResult(const driver::Options &options, const driver::Result &result) {
@@ -93,6 +94,7 @@ ExitStatus compileCommand(Arguments arguments) {
   if (!options->color)
     options->color =
         options->outputs.diagnostics.empty() && llvm::errs().has_colors() && !llvm::sys::Process::GetEnv("NO_COLOR");
+  driver::embedDebugUnlessWritten(*options);
   if (printsListing(*options))
     options->outputs.listing = "-";
   options->skipTeardown = !LLVM_ADDRESS_SANITIZER_BUILD;

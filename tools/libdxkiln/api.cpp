@@ -49,6 +49,8 @@ llvm::Expected<driver::Options> readOptions(llvm::ArrayRef<const char *> argumen
   llvm::Expected<driver::Options> options = driver::parseOptions(*words, *files);
   if (options && (options->onlyAsksForText() || options->frontEnd.sourcePath == "-"))
     return llvm::createStringError("the help, the version and standard input are only for the command line");
+  if (options)
+    driver::embedDebugUnlessWritten(*options);
   return options;
 }
 

@@ -86,6 +86,7 @@ llvm::Expected<JobPlan> planJob(const Job &job, const BatchOptions &batch, llvm:
     return inputError(llvm::toString(std::move(error)), {batch.manifest, job.line, 1});
   Options &options = plan.options;
   options.color = options.color.value_or(batch.color && options.outputs.diagnostics.empty());
+  embedDebugUnlessWritten(options);
   plan.hasDefaultName = options.outputs.object.empty() && options.action != Action::Preprocess &&
                         options.action != Action::ListDependencies;
   if (plan.hasDefaultName) {

@@ -18,6 +18,8 @@ Bytes signaturePart(const Interface &interface, SignatureKind kind);
 Bytes pipelineStatePart(const Module &module, const Interface &interface);
 /// RDAT, for a library.
 Bytes runtimeDataPart(const Module &module, const Interface &interface);
+/// VERS, which names the compiler. DXC links libraries only if their VERS parts are equal.
+Bytes compilerVersionPart(Version validator);
 
 /// Subobjects are in RDAT alone.
 llvm::Expected<std::vector<Subobject>> readSubobjects(llvm::ArrayRef<uint8_t> runtimeData);

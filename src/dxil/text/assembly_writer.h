@@ -1,4 +1,4 @@
-// The state of the printer, whose methods are in print_module.cpp and print_code.cpp.
+// The state of the printer, whose methods are in the print_*.cpp files.
 #pragma once
 
 #include "dxil/text/printer.h"
@@ -29,9 +29,16 @@ private:
   void printMetadata(MetadataId id, bool asField = false);
   void printMetadataName(llvm::StringRef name);
   void printNode(const Metadata &node);
-  void printDebugNode(const Metadata &node);
   void printAllMetadata();
   unsigned nodeNumber(MetadataId id);
+
+  // print_debug.cpp
+  void printDebugNode(const Metadata &node);
+  void printDebugNumber(llvm::StringRef field, uint64_t number);
+  void printExpression(const Metadata &node);
+  void printLocation(const Location &location);
+  void printLocationBody(const Location &location);
+  void printDebugComment(const Instruction &instruction);
 
   // print_code.cpp
   void printBody(const Function &function);
@@ -53,6 +60,8 @@ private:
   llvm::DenseMap<uint32_t, unsigned> symbolNumbers_, localNumbers_;
   /// These are numbered as they are met, and printed at the end.
   llvm::MapVector<uint32_t, unsigned> attributeGroups_, nodes_;
+  /// Instructions' locations are no nodes of the module, but share their numbers.
+  llvm::MapVector<std::tuple<uint32_t, uint32_t, uint32_t, uint32_t>, unsigned> locations_;
 };
 
 } // namespace dxkiln::dxil

@@ -328,20 +328,17 @@ void AssemblyWriter::printMemoryAccess(const Instruction &instruction) {
 
 void AssemblyWriter::printAnnotations(InstructionId id) {
   const Instruction &instruction = module_[id];
-  if (instruction.location && module_[instruction.location].scope) {
-    const Location &location = module_[instruction.location];
-    out_ << ", !dbg !DILocation(line: " << location.line << ", column: " << location.column << ", scope: ";
-    printMetadata(location.scope);
-    out_ << ", inlinedAt: ";
-    printMetadata(location.inlinedAt);
-    out_ << ')';
-  }
+  const bool isLocated = instruction.location && module_[instruction.location].scope;
+  if (isLocated)
+    printLocation(module_[instruction.location]);
   for (const Attachment &attachment : module_.attachments(id)) {
     out_ << ", ";
     printMetadataName(attachment.kind);
     out_ << ' ';
     printMetadata(attachment.node);
   }
+  if (isLocated)
+    printDebugComment(instruction);
   if (instruction.opcode != Opcode::None)
     out_ << "  ; " << operation(instruction.opcode).name();
 }

@@ -1,5 +1,4 @@
 // Prints types, symbols, attributes and metadata.
-#include "dxil/debug_nodes.h"
 #include "dxil/text/assembly_writer.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -255,7 +254,7 @@ unsigned AssemblyWriter::nodeNumber(MetadataId id) {
   while (!pending.empty()) {
     MetadataId next = pending.pop_back_val();
     bool isNode = next && (module_[next].kind == MetadataKind::Tuple || module_[next].kind == MetadataKind::Debug);
-    if (isNode && nodes_.try_emplace(next.index, nodes_.size()).second)
+    if (isNode && nodes_.try_emplace(next.index, nodes_.size() + locations_.size()).second)
       llvm::append_range(pending, llvm::reverse(module_[next].operands));
   }
   return nodes_.lookup(id.index);
@@ -293,28 +292,6 @@ void AssemblyWriter::printNode(const Metadata &node) {
   out_ << '}';
 }
 
-void AssemblyWriter::printDebugNode(const Metadata &node) {
-  DebugNodeShape shape = *debugNodeShape(node.debugCode);
-  llvm::StringRef names = shape.fieldNames;
-  out_ << '!' << shape.name << '(';
-  for (auto [position, operand] : llvm::enumerate(node.operands)) {
-    DebugField field = debugField(shape, position);
-    llvm::StringRef name = std::exchange(names, names.split(' ').second).split(' ').first;
-    if (field == DebugField::Constant && !operand)
-      continue;
-    out_ << (position ? ", " : "") << name << (name.empty() ? "" : ": ");
-    uint64_t number = operand ? module_[operand].number : 0;
-    switch (field) {
-    case DebugField::Unsigned: out_ << number; break;
-    case DebugField::Signed: out_ << int64_t(number); break;
-    case DebugField::Rotated: out_ << int64_t(number & 1 ? ~(number >> 1) : number >> 1); break;
-    case DebugField::Bool: out_ << (number ? "true" : "false"); break;
-    default: printMetadata(operand, field == DebugField::String);
-    }
-  }
-  out_ << ')';
-}
-
 void AssemblyWriter::printAllMetadata() {
   out_ << '\n';
   for (const NamedMetadata &named : module_.namedMetadata()) {
@@ -324,11 +301,21 @@ void AssemblyWriter::printAllMetadata() {
     out_ << "}\n";
   }
   out_ << '\n';
+  auto location = locations_.begin();
+  auto printLocationsBelow = [&](unsigned limit) {
+    for (; location != locations_.end() && location->second < limit; ++location) {
+      const auto [line, column, scope, inlinedAt] = location->first;
+      out_ << '!' << location->second << " = ";
+      printLocationBody({"", line, column, {scope}, {inlinedAt}});
+    }
+  };
   for (auto [index, number] : nodes_) {
+    printLocationsBelow(number);
     out_ << '!' << number << " = ";
     printNode(module_[MetadataId{index}]);
     out_ << '\n';
   }
+  printLocationsBelow(~0U);
 }
 
 } // namespace dxkiln::dxil

@@ -63,6 +63,7 @@ Place Emitter::inlineBody(const Function &function) {
   llvm::ArrayRef<Stmt *> body = function.body->children;
   bool returnsLast = function.returnCount == 1 && body.back()->kind == StmtKind::Return && body.back()->expr;
   Lifetime lifetime(*this);
+  const DebugInfo::Within within(debug_, function);
   std::optional<Place> result;
   if (!returnsLast && !function.result->isVoid())
     result = allocate(function.result);
@@ -89,6 +90,7 @@ Place Emitter::inlineBody(const Function &function) {
 
 Place Emitter::emitCall(const Expr &expr) {
   const Function &callee = *expr.function;
+  const DebugInfo::Within within(debug_, expr);
   bool isRecursive = llvm::is_contained(callStack_, &callee);
   if (!callee.body && options_.stage == dxil::Stage::Library)
     return emitExternalCall(expr);

@@ -1,8 +1,6 @@
 // The emitter's set-up, its limits, and the start of each LLVM function.
 #include "hlsl/emit/emitter.h"
 
-#include <llvm/IR/DebugInfoMetadata.h>
-
 namespace dxkiln::hlsl {
 
 /// About the scalars computed after inlining and unrolling. The largest real shaders take a twentieth of it.
@@ -40,7 +38,6 @@ std::optional<int64_t> Emitter::evaluate(const Expr &expr) {
 void Emitter::beginFunction(llvm::Function *function, llvm::ArrayRef<const Function *> roots) {
   function_ = function;
   handles_.clear();
-  debugScopes_.clear();
   slots_.clear();
   discardedFlag_ = nullptr;
   builder_.SetCurrentDebugLocation({});
@@ -48,26 +45,21 @@ void Emitter::beginFunction(llvm::Function *function, llvm::ArrayRef<const Funct
   enter(makeBlock());
   entryEnd_ = builder_.CreateBr(body);
   enter(body);
+  if (debug_)
+    debug_->beginFunction(*function, *roots.front());
   initializeStatics(roots);
 }
 
 void Emitter::locate(Location location) {
   statement_ = location;
-  if (!options_.trackLocations || location.isInvalid())
-    return;
-  llvm::LLVMContext &context = builder_.getContext();
-  clang::PresumedLoc place = source_.place(location);
-  llvm::DILocalScope *&scope = debugScopes_[place.getFilename()];
-  if (!scope) {
-    auto *file = llvm::DIFile::get(context, place.getFilename(), "");
-    scope = llvm::DISubprogram::getDistinct(context, file, function_->getName(), "", file, 1, nullptr, 1, nullptr, 0, 0,
-                                            llvm::DINode::FlagZero, llvm::DISubprogram::SPFlagZero, nullptr);
-  }
-  builder_.SetCurrentDebugLocation(llvm::DILocation::get(context, place.getLine(), place.getColumn(), scope));
+  if (debug_)
+    debug_->locate(location);
 }
 
 std::optional<ir::Shader> Emitter::emitShader() {
   resources_.emplace(unit_, options_, diagnostics_, shader_.interface.resources);
+  if (options_.trackLocations || options_.debugInfo)
+    debug_ = std::make_unique<DebugInfo>(*shader_.module, source_, options_, builder_, slots_, bindings_);
   if (options_.stage == dxil::Stage::Library)
     emitLibrary();
   else if (const Function *entry = findFunction(options_.entryPoint, {}, "the entry point"))
@@ -75,6 +67,8 @@ std::optional<ir::Shader> Emitter::emitShader() {
   scratch_->getParent()->eraseFromParent();
   if (diagnostics_.hasErrors())
     return std::nullopt;
+  if (debug_)
+    debug_->finish(unit_);
   return std::move(shader_);
 }
 

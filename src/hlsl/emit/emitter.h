@@ -4,6 +4,7 @@
 
 #include "dxil/semantics.h"
 #include "hlsl/ast/intrinsics.h"
+#include "hlsl/emit/debug_info.h"
 #include "hlsl/emit/place.h"
 #include "hlsl/emit/resources.h"
 #include "hlsl/emit/slots.h"
@@ -317,7 +318,8 @@ private:
   std::array<bool, unsigned(dxil::SemanticKind::Invalid)> systemValues_ = {};
   /// Before shader model 6.6, whether the pixel was discarded.
   Value *discardedFlag_ = nullptr;
-  llvm::DenseMap<const char *, llvm::DILocalScope *> debugScopes_;
+  /// Null unless locations are wanted.
+  std::unique_ptr<DebugInfo> debug_;
 };
 
 } // namespace dxkiln::hlsl

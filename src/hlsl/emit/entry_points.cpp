@@ -274,7 +274,9 @@ void Emitter::emitClassicStage(const Function &function, bool isPatchConstantFun
     if (!parameter->isIn)
       bind(*parameter, allocateFor(*parameter));
   Place result = inlineBody(function);
-  locate(function.location);
+  // In a debugger, the outputs are written at the last statement.
+  locate(options_.debugInfo && !function.body->children.empty() ? function.body->children.back()->location
+                                                                : function.location);
   if (binder.result)
     store(*binder.result, load(result));
   for (auto &[parameter, place] : binder.outputs)

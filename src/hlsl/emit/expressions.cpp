@@ -124,6 +124,7 @@ Values Emitter::emitConstruct(const Expr &expr) {
 Values Emitter::values(const Expr &expr) {
   if (!spend(expr.type->scalarCount, expr.location))
     return undefined(expr.type);
+  const DebugInfo::Within within(debug_, expr);
   switch (expr.kind) {
   case ExprKind::Literal: {
     llvm::Type *type = builder_.typeOf(expr.type->scalar);

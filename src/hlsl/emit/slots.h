@@ -30,11 +30,15 @@ public:
   void rewind(size_t length) {
     for (; log_.size() > length; log_.pop_back())
       values_[log_.back().slot] = log_.back().previous;
+    seen_ = std::min(seen_, length);
   }
+  /// The assignments since the last call.
+  llvm::ArrayRef<Assignment> takeUnseen() { return log().drop_front(std::exchange(seen_, log_.size())); }
 
 private:
   std::vector<llvm::Value *> values_;
   std::vector<Assignment> log_;
+  size_t seen_ = 0;
 };
 
 /// A point that several paths reach. It follows the slots that existed when it was made.

@@ -86,12 +86,17 @@ void Emitter::emit(const Stmt *stmt) {
   switch (stmt->kind) {
   case StmtKind::Block: {
     Lifetime lifetime(*this);
+    const DebugInfo::Within within(debug_, *stmt);
     for (const Stmt *child : stmt->children)
       emit(child);
     break;
   }
   case StmtKind::Expression: values(*stmt->expr); break;
-  case StmtKind::Declaration: emitDeclaration(*stmt->variable); break;
+  case StmtKind::Declaration:
+    emitDeclaration(*stmt->variable);
+    if (debug_)
+      debug_->declare(*stmt->variable);
+    break;
   case StmtKind::If: {
     static constexpr Hint Defaults[] = {Hint::None, Hint::Flatten, Hint::Branch};
     auto ifFalse = [&] { emit(stmt->children[1]); };

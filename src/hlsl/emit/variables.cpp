@@ -274,9 +274,12 @@ void Emitter::initializeStatics(llvm::ArrayRef<const Function *> roots) {
       summarize(effects->second, reached);
   auto statics = reached.used.takeVector();
   llvm::sort(statics, [](const Variable *a, const Variable *b) { return a->id < b->id; });
-  for (const Variable *variable : statics)
+  for (const Variable *variable : statics) {
     if (!bindingOf(*variable))
       initializeStatic(*variable);
+    if (debug_ && variable->isWritten && variable->storage == Storage::Static)
+      debug_->declare(*variable);
+  }
 }
 
 } // namespace dxkiln::hlsl

@@ -1,6 +1,7 @@
 // Translates function bodies into a `dxil::Module`. Whatever is not legal by now is refused, never written.
 #include "passes/common/control_flow.h"
 #include "passes/common/memory.h"
+#include "passes/lower/debug_writer.h"
 #include "passes/lower/lower.h"
 #include "passes/lower/symbol_table.h"
 
@@ -35,8 +36,11 @@ std::optional<Kind> kindOf(const Instruction &instruction) {
 
 class Emitter {
 public:
-  Emitter(Compilation &compilation, dxil::Module &out)
-      : compilation_(compilation), out_(out), symbols_(compilation, out) {}
+  Emitter(Compilation &compilation, dxil::Module &out, bool withDebugInfo)
+      : compilation_(compilation), out_(out), symbols_(compilation, out) {
+    if (withDebugInfo)
+      debug_.emplace(compilation, out);
+  }
 
   void run() {
     if (compilation_.isLibrary())
@@ -45,12 +49,16 @@ public:
     for (Function *function : compilation_.definitions())
       if (dxil::FunctionId id = symbols_.function(*function); !compilation_.failed())
         emitBody(*function, id);
+    if (debug_)
+      debug_->finish();
   }
 
 private:
   using Operands = SmallVector<dxil::Value, 20>;
 
   void emitBody(Function &function, dxil::FunctionId id) {
+    if (debug_)
+      debug_->beginFunction(function, id);
     values_.clear();
     values_.reserve(function.getInstructionCount() + function.size());
     auto order = reversePostOrder(function);
@@ -61,6 +69,8 @@ private:
       values_[&argument] = out_[id].arguments[argument.getArgNo()];
     for (BasicBlock *block : order) {
       for (Instruction &instruction : *block) {
+        if (debug_ && compilation_.isHlsl && !isa<PHINode>(instruction))
+          describeVariables(instruction);
         emit(instruction);
         if (compilation_.failed())
           return;
@@ -69,6 +79,18 @@ private:
     for (BasicBlock *block : order)
       for (PHINode &phi : block->phis())
         completePhi(phi);
+  }
+
+  /// It adds no global and refuses nothing, so that the code stays that of the module without debug information.
+  void describeVariables(Instruction &next) {
+    for (const DbgVariableRecord &record : filterDbgVars(next.getDbgRecordRange())) {
+      Value *described = record.getVariableLocationOp(0);
+      dxil::Value known = values_.lookup(described);
+      if (TypeId id = !known && described ? symbols_.type(described->getType()) : TypeId())
+        known = isa<ConstantData>(described) ? symbols_.constant(cast<Constant>(described)) : out_.undef(id);
+      if (known)
+        debug_->describe(record, known);
+    }
   }
 
   void completePhi(PHINode &phi) {
@@ -110,7 +132,7 @@ private:
 
   void emit(Instruction &instruction) {
     current_ = &instruction;
-    location_ = symbols_.location(instruction.getDebugLoc());
+    location_ = debug_ ? debug_->location(instruction.getDebugLoc()) : symbols_.location(instruction.getDebugLoc());
     std::optional<Kind> kind = kindOf(instruction);
     if (!kind)
       return refuse(Twine("the instruction '") + instruction.getOpcodeName() + "'");
@@ -119,7 +141,7 @@ private:
                                                       : emitPlain(instruction, *kind);
     if (compilation_.failed())
       return;
-    if (!instruction.use_empty() || *kind == Kind::Phi)
+    if (!instruction.use_empty() || *kind == Kind::Phi || debug_)
       values_[&instruction] = made;
     if (instruction.hasMetadataOtherThanDebugLoc())
       attachMetadata(instruction, made.as<dxil::InstructionId>());
@@ -283,6 +305,7 @@ private:
   Compilation &compilation_;
   dxil::Module &out_;
   SymbolTable symbols_;
+  std::optional<DebugWriter> debug_;
 
   SmallVector<dxil::Value> resources_;
   DenseMap<Value *, dxil::FunctionId> operations_;
@@ -293,10 +316,10 @@ private:
 
 } // namespace
 
-dxil::Module emitModule(Compilation &compilation) {
+dxil::Module emitModule(Compilation &compilation, bool withDebugInfo) {
   dxil::Module out;
   out.native16BitTypes = compilation.interface.native16BitTypes;
-  Emitter(compilation, out).run();
+  Emitter(compilation, out, withDebugInfo).run();
   return out;
 }
 

@@ -27,7 +27,7 @@ void createHandles(Compilation &compilation);
 bool finishFunction(Compilation &compilation, llvm::Function &function);
 
 /// Translates legal IR, giving each pointer a type.
-dxil::Module emitModule(Compilation &compilation);
+dxil::Module emitModule(Compilation &compilation, bool withDebugInfo = false);
 
 /// The global that DXC's break conditions read.
 constexpr llvm::StringLiteral BreakConditionName = "dx.break.cond";

@@ -1,5 +1,6 @@
 // Splits variables into slots, one for each constant offset, and builds SSA form for the slots.
 // A private global counts as a variable of the one entry point that uses it.
+#include "passes/common/described_array.h"
 #include "passes/common/memory.h"
 #include "passes/optimize/optimize.h"
 
@@ -18,6 +19,9 @@ struct Slot {
   SmallVector<BasicBlock *, 2> writers;
   /// Whether some block reads it before writing it. Only then can it need phis.
   bool isLiveIn = false;
+  /// With debug information, its position in its array, and the variables in that.
+  uint64_t element = 0;
+  SmallVector<DbgVariableRecord *, 0> declarations;
 };
 
 class Promoter {
@@ -67,10 +71,15 @@ private:
         return;
       end = offset + int64_t(layout.getTypeStoreSize(type));
     }
-    for (auto [group, value] : zip_equal(make_second_range(byOffset), initial)) {
-      for (Instruction *access : group)
+    const auto declarations = compilation_.isHlsl ? declarationsOf(variable) : decltype(Slot::declarations)();
+    for (auto [group, value] : zip_equal(byOffset, initial)) {
+      for (Instruction *access : group.second)
         slotOf_[access] = slots_.size();
       slots_.push_back({value});
+      if (declarations.empty())
+        continue;
+      slots_.back().element = group.first / layout.getTypeAllocSize(value->getType());
+      slots_.back().declarations = declarations;
     }
     if (!initial.empty())
       append_range(lifetimes_, accesses.lifetimes);
@@ -124,17 +133,23 @@ private:
     }
   }
 
-  void assign(unsigned slot, Value *value) { undo_.emplace_back(slot, std::exchange(slots_[slot].current, value)); }
+  void assign(unsigned number, Value *value, Instruction &place) {
+    Slot &slot = slots_[number];
+    undo_.emplace_back(number, std::exchange(slot.current, value));
+    if (!slot.declarations.empty())
+      describeElement(slot.declarations, slot.element, value, place);
+  }
 
   void renameIn(BasicBlock &block) {
+    Instruction &first = *block.getFirstNonPHIIt();
     for (auto [phi, slot] : phis_[block.getNumber()])
-      assign(slot, phi);
+      assign(slot, phi, first);
     for (Instruction &instruction : make_early_inc_range(block)) {
       auto found = isa<LoadInst, StoreInst>(instruction) ? slotOf_.find(&instruction) : slotOf_.end();
       if (found == slotOf_.end())
         continue;
       if (auto *store = dyn_cast<StoreInst>(&instruction))
-        assign(found->second, store->getValueOperand());
+        assign(found->second, store->getValueOperand(), instruction);
       replace(instruction, isa<LoadInst>(instruction) ? slots_[found->second].current : nullptr);
     }
     for (BasicBlock *successor : successors(&block))
