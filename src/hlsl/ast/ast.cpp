@@ -1,12 +1,20 @@
 #include "hlsl/ast/ast.h"
 
+#include "hlsl/ast/attributes.h"
+
 namespace dxkiln::hlsl {
 
 const Attribute *findAttribute(llvm::ArrayRef<Attribute> attributes, llvm::StringRef name) {
   for (const Attribute &attribute : llvm::reverse(attributes))
-    if (attribute.name->text.equals_insensitive(name))
+    if (attribute.info->name == name)
       return &attribute;
   return nullptr;
+}
+
+llvm::StringRef spellingOf(Operator op) {
+  static constexpr llvm::StringLiteral Spellings[] = {"",  "+",  "-",  "*",  "/",  "%",  "<<", ">>", "&", "|", "^", "<",
+                                                      ">", "<=", ">=", "==", "!=", "&&", "||", "+",  "-", "~", "!"};
+  return Spellings[unsigned(op)];
 }
 
 std::string qualify(const Scope *scope, llvm::StringRef name) {

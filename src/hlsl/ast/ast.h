@@ -14,6 +14,7 @@
 
 namespace dxkiln::hlsl {
 
+struct AttributeInfo;
 struct Expr;
 struct Stmt;
 struct Function;
@@ -53,19 +54,23 @@ std::string qualify(const Scope *scope, llvm::StringRef name);
 inline std::string quote(const Type *type) { return "'" + describe(type) + "'"; }
 inline std::string quote(const Name *name) { return name ? "'" + name->text.str() + "'" : "the unnamed declaration"; }
 
+/// One that the language knows, with arguments of the kinds that it takes. Integers are literals.
 struct Attribute {
   Name *name = nullptr;
   Location location;
-  llvm::ArrayRef<Expr *> arguments;
+  const AttributeInfo *info = nullptr;
+  llvm::MutableArrayRef<Expr *> arguments;
 };
 
-/// The last of this name, in any letter case.
+/// The last of this name, as the table of attributes spells it.
 const Attribute *findAttribute(llvm::ArrayRef<Attribute> attributes, llvm::StringRef name);
 
 struct RegisterBinding {
   Location location;
   /// `t`, `u`, `b`, `s` or `c`. Zero where only the space is given.
   char letter = 0;
+  /// As in `register(ps, t0)`.
+  bool isForProfile = false;
   unsigned number = 0;
   std::optional<unsigned> space;
 };
@@ -187,6 +192,13 @@ struct Record {
   TemplateArguments arguments;
 };
 
+inline bool isScopedEnum(const Type *type) { return type->isEnum() && type->record->isScopedEnum; }
+
+/// Direct3D 9 kept a texture and its sampler in one register, so either may be given the other's letter.
+inline bool sharesRegisters(const Type *type) {
+  return type->isResource() && !type->object->isWritable() && (type->object->isTexture() || type->object->isSampler());
+}
+
 /// The member that holds a leaf.
 const Field &memberAt(const Record &record, unsigned leaf);
 
@@ -222,7 +234,7 @@ struct Function : DeclOf<DeclKind::Function> {
   bool isStatic = false;
   bool isInline = false;
   bool isExported = false;
-  bool isConstMethod = false;
+
   bool hasConstResult = false;
   /// It only repeats an earlier declaration.
   bool isSuperseded = false;
@@ -233,6 +245,10 @@ struct Function : DeclOf<DeclKind::Function> {
   Annotations annotations;
   Effects effects;
 };
+
+inline bool isInstance(const Function &function) {
+  return function.origin || (function.scope->record && function.scope->record->origin);
+}
 
 struct TypeName : DeclOf<DeclKind::TypeName> {
   const Type *type = nullptr;
@@ -254,19 +270,24 @@ struct TemplateParameter {
   /// The tokens at which a value parameter's type and the default argument start, or 0.
   unsigned typeAt = 0;
   unsigned defaultAt = 0;
+  bool isTemplate = false;
 };
 
 struct Template : DeclOf<DeclKind::Template> {
   enum class Makes : uint8_t { Struct, Function, Alias, Variable } makes = Makes::Struct;
   llvm::SmallVector<TemplateParameter, 2> parameters;
   Scope *scope = nullptr;
-  /// Tokens: the start of the declaration, the `(` of a function's parameters, and a specialisation's `<`.
+  /// Tokens: the word `template`, the start of the declaration, the `(` of a function's parameters, and a
+  /// specialisation's `<`.
+  unsigned headAt = 0;
   unsigned declarationAt = 0;
   unsigned parametersAt = 0;
   unsigned patternAt = 0;
   bool isDefined = false;
   /// It defines a member outside its struct.
   bool isQualified = false;
+  /// What stands for it as the argument of another template.
+  const Type *asArgument = nullptr;
   /// How many tokens of its parameter types or pattern are fixed. The template with the most is preferred.
   unsigned specificity = 0;
   llvm::SmallVector<Template *, 0> specializations;
@@ -299,6 +320,8 @@ enum class Operator : uint8_t {
   BitNot,
   LogicalNot
 };
+llvm::StringRef spellingOf(Operator op);
+inline bool isBitwise(Operator op) { return op >= Operator::BitAnd && op <= Operator::BitXor; }
 inline bool isShift(Operator op) { return op == Operator::ShiftLeft || op == Operator::ShiftRight; }
 inline bool isComparison(Operator op) { return op >= Operator::Less && op <= Operator::NotEqual; }
 inline bool isLogical(Operator op) { return op == Operator::LogicalAnd || op == Operator::LogicalOr; }
@@ -355,6 +378,9 @@ struct Expr {
   bool isConstant : 1 = false;
   /// It has no side effect and reads no resource, so it may be evaluated when it is not needed.
   bool isCheap : 1 = false;
+  /// A vector, matrix, array or struct has a part in its value, so it cannot be a length or a case's value.
+  bool readsAggregate : 1 = false;
+  bool isParenthesized : 1 = false;
   /// Levels of operands below it, saturating.
   uint16_t depth = 0;
   Location location;

@@ -117,7 +117,7 @@ constexpr ObjectInfo Objects[] = {
     {"VertexShader", None, Effect},
     {"pixelfragment", None, Effect},
     {"vertexfragment", None, Effect},
-    {"StateBlock", None, Effect},
+
 };
 
 constexpr std::pair<llvm::StringLiteral, uint32_t> Constants[] = {

@@ -15,11 +15,13 @@ Expr *Checker::reference(Location location, Variable *variable) {
     Expr *literal = unit_.make<Expr>();
     *literal = *variable->initializer;
     literal->location = location;
+    literal->isParenthesized = false;
     return literal;
   }
   Expr *expr = make(ExprKind::Variable, location, variable->type);
   expr->variable = variable;
   expr->isConstant = variable->isConstant;
+  expr->readsAggregate = variable->isConstant && variable->initializer->readsAggregate;
   expr->isAssignable = !variable->isConst && variable->storage != Storage::Uniform;
   expr->isCheap = variable->storage != Storage::GroupShared;
   if (variable->storage == Storage::Static && !variable->isConstant)
@@ -99,6 +101,13 @@ Expr *Checker::swizzle(Location location, Expr *object, llvm::StringRef text) {
   return expr;
 }
 
+/// A cast that only shortens a vector names its first components, which can be assigned.
+Expr *Checker::leadingComponents(Expr *vector, const Type *to) {
+  Expr *expr = swizzle(vector->location, vector, llvm::StringRef("xyzw").take_front(to->scalarCount));
+  expr->type = to;
+  return expr;
+}
+
 Expr *Checker::member(Location location, Expr *object, Name *name) {
   object = contents(object);
   const Type *type = object->type;
@@ -121,7 +130,7 @@ Expr *Checker::member(Location location, Expr *object, Name *name) {
 }
 
 Expr *Checker::toIndex(Expr *index, uint32_t bound, bool mustBeInRange) {
-  if (!index->type->isNumeric() || index->type->scalarCount != 1)
+  if (!index->type->isNumeric() || index->type->scalarCount != 1 || isScopedEnum(index->type))
     return error(index->location, "an index must be a scalar, not " + quote(index->type));
   Expr *converted = convert(index, types_.scalar(Scalar::Uint), Conversion::Explicit);
   if (bound && index->isConstant && mustBeInRange) {
@@ -168,6 +177,15 @@ Expr *Checker::index(Location location, Expr *object, Expr *index) {
   const Type *type = object->type;
   const Type *element = type->element;
   uint32_t bound = type->count;
+  if (type->isMatrix() && object->kind == ExprKind::Convert) {
+    // A row of a matrix that is cast to a smaller one is a part of the whole matrix's row.
+    Expr *whole = object->operands[0];
+    if (whole->isAssignable && whole->type->isMatrix() && whole->type->scalar == type->scalar &&
+        whole->type->scalarCount > 1) {
+      Expr *row = this->index(location, whole, toIndex(index, type->rows, true));
+      return row->isError() ? row : leadingComponents(row, types_.vector(type->scalar, type->columns));
+    }
+  }
   if (type->isVector() || type->isMatrix()) {
     element = type->isVector() ? types_.scalar(type->scalar) : types_.vector(type->scalar, type->columns);
     bound = type->isVector() ? type->columns : type->rows;
@@ -206,6 +224,8 @@ void Checker::recordWrite(Expr *target) {
     } else if (target->kind == ExprKind::Swizzle || target->kind == ExprKind::Index) {
       if (target->operands[0]->type->isNumeric())
         leafCount = target->operands[0]->type->leafCount;
+    } else if (target->kind == ExprKind::Convert) {
+      leafCount = target->operands[0]->type->leafCount;
     } else if (target->kind == ExprKind::Comma) {
       return recordWrite(target->operands[1]);
     } else {

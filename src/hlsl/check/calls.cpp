@@ -33,6 +33,9 @@ std::optional<uint64_t> Checker::costOfCall(const Function &candidate, llvm::Arr
 }
 
 Expr *Checker::callFunction(const Callee &callee, Function &target, llvm::ArrayRef<Expr *> arguments) {
+  for (const Expr *argument : arguments)
+    if (argument->type->kind == TypeKind::String)
+      return error(argument->location, "a string cannot be an argument");
   host_.requireBody(target, callee.location);
   // Until its body is known, a function may do anything with its parameters.
   bool isKnown = target.body != nullptr;
@@ -156,8 +159,6 @@ Expr *Checker::call(const Callee &named, llvm::ArrayRef<Expr *> arguments) {
       if (!cost || *cost > bestCost || candidate == best)
         continue;
       int order = *cost < bestCost ? 1 : preference(*candidate, *best);
-      if (order == 0 && candidate->isConstMethod != best->isConstMethod)
-        order = candidate->isConstMethod == (callee.object && !callee.object->isAssignable) ? 1 : -1;
       if (order == 0)
         rival = candidate;
       else if (order > 0)
@@ -188,16 +189,13 @@ Expr *Checker::call(const Callee &named, llvm::ArrayRef<Expr *> arguments) {
 }
 
 Expr *Checker::callOperator(Location location, llvm::StringRef spelling, llvm::ArrayRef<Expr *> operands) {
-  if (llvm::none_of(operands, [](const Expr *operand) { return operand->type->isStruct() || operand->type->in(View); }))
+  if (!operands[0]->type->isStruct() && !operands[0]->type->in(View))
     return nullptr;
   Name *name = source_.intern(("operator" + spelling).str());
   Expr *object = contents(operands[0]);
   if (object->type->isStruct() && symbols_.lookupIn(&object->type->record->scope, name))
     return call({name, location, nullptr, object}, operands.drop_front());
-  Decl *free = symbols_.lookup(name);
-  return free && spelling != "[]" && spelling != "()" && options_.languageVersion > 2021
-             ? call({name, location}, operands)
-             : nullptr;
+  return nullptr;
 }
 
 } // namespace dxkiln::hlsl

@@ -88,7 +88,23 @@ public:
   bool requireComplete(Location location, const Type *type, const llvm::Twine &what);
   void checkVariable(Variable &variable);
   void checkObjectElement(Location location, const ObjectInfo &object, const Type *element);
+  void checkRegisters(const Annotations &annotations, const Type *type);
+
+  // paths.cpp
   void checkFunctionBody(const Function &function, Location end);
+
+  // attributes.cpp
+  /// Replaces integers by their values. False after an error.
+  bool checkAttributeArguments(const Attribute &attribute);
+  /// `site` is an `AttributeSite`, or zero where no attribute applies.
+  void checkAttributeSites(llvm::ArrayRef<Attribute> attributes, uint8_t site);
+
+  // slips.cpp
+  void warnOfSlip(Location location, llvm::StringRef group, const llvm::Twine &message);
+  Expr *statementCondition(Expr *expr);
+  Expr *unusedValue(Expr *expr);
+  /// For an initial value or a result.
+  void checkLoneValue(const Expr &value);
 
   /// The function being parsed, if any, and where its effects or those of a global's initialiser are recorded.
   Function *function = nullptr;
@@ -114,7 +130,11 @@ private:
   bool modern() const { return options_.languageVersion >= 2021; }
   bool requireModel(Location location, dxil::Version model, const llvm::Twine &what);
 
+  bool checkAttributeArgument(const Attribute &attribute, char kind, Expr *&argument);
+  void checkPrecedence(Location location, Operator op, const Expr &left, const Expr &right);
+
   Expr *contents(Expr *view);
+  Expr *leadingComponents(Expr *vector, const Type *to);
   Expr *swizzle(Location location, Expr *object, llvm::StringRef text);
   Expr *indexObject(Location location, Expr *object, Expr *index);
   Expr *toIndex(Expr *index, uint32_t bound, bool mustBeInRange);
@@ -155,6 +175,8 @@ private:
   Effects discardedEffects_;
 };
 
+/// Refuses the attributes that an entry point of this stage cannot have.
+void checkStageAttributes(const Function &function, dxil::Stage stage, Diagnostics &diagnostics);
 bool derivesFrom(const Record *record, const Record *base);
 bool hasLongVector(const Type *type);
 

@@ -54,7 +54,7 @@ bool Checker::canConvert(const Type *from, const Type *to, Conversion conversion
     return true;
   bool isExplicit = conversion == Conversion::Explicit;
   if (from->isNumeric() && to->isNumeric()) {
-    if (!isExplicit && (to->isEnum() || (from->isEnum() && from->record->isScopedEnum)))
+    if (!isExplicit && (to->isEnum() || isScopedEnum(from)))
       return false;
     return canReshape(from, to);
   }
@@ -133,6 +133,9 @@ void Checker::warnOfLoss(const Expr *expr, const Type *to) {
       expr->real != std::trunc(expr->real))
     diagnostics_.warning(expr->location, "literal-conversion",
                          "converting this number to " + quote(to) + " drops its fraction");
+  if (expr->kind == ExprKind::Literal && from->scalar == Scalar::LiteralInt && isInteger(to->scalar) &&
+      !llvm::isIntN(infoOf(to->scalar).bits, expr->integer) && !llvm::isUIntN(infoOf(to->scalar).bits, expr->integer))
+    warnOfSlip(expr->location, "constant-conversion", quote(to) + " cannot hold this number");
   bool narrows = infoOf(to->scalar).bits < infoOf(from->scalar).bits && isFloat(from->scalar) == isFloat(to->scalar);
   if (narrows && !isLiteral(from->scalar) && to->scalar != Scalar::Bool && !expr->isConstant)
     diagnostics_.warning(expr->location, "conversion",
@@ -154,6 +157,9 @@ Expr *Checker::convert(Expr *expr, const Type *to, Conversion conversion) {
   if (expr->type->isNumeric() && to->isNumeric()) {
     if (conversion == Conversion::Implicit)
       warnOfLoss(expr, to);
+    else if (expr->isAssignable && expr->type->isVector() && !to->isMatrix() && !to->isEnum() &&
+             to->scalar == expr->type->scalar && to->columns <= expr->type->columns && expr->type->columns <= 4)
+      return leadingComponents(expr, to);
     return convertNumeric(expr, to);
   }
   if (expr->type->in(HeapElement) && !to->isVoid()) {

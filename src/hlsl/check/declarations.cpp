@@ -66,10 +66,12 @@ void Checker::checkVariable(Variable &variable) {
     variable.type = types_.error();
   else if (type->isArray() && type->count == 0 && !inner->isResource())
     fail("needs a length: only arrays of resources may have none");
-  else if (type->kind == TypeKind::String && (!variable.isGlobal() || symbols_.depth))
+  else if (inner->kind == TypeKind::String && (!variable.isGlobal() || symbols_.depth || type->isArray()))
     fail("is a string, which only a global variable can be");
   else if (type->in(Stream) && !(variable.isIn && variable.isOut) && variable.storage == Storage::Parameter)
     fail("is a stream, so it must be 'inout'");
+  else if (inner->in(HitObject) && options_.shaderModel < dxil::Version{6, 9})
+    fail("is a hit object, which needs shader model 6.9");
   else if (type->in(Heap | HeapElement))
     fail("needs a resource's type to hold a heap's descriptor");
   else if (variable.storage == Storage::Uniform && type->isArray() && inner->in(View) && inner->element->hasObject)
@@ -89,8 +91,6 @@ void Checker::checkVariable(Variable &variable) {
     fail("is local, so it has no register or offset");
   else if (variable.storage == Storage::Local && annotations.semantic)
     fail("is local, so it has no semantic");
-  else if (annotations.packOffset && (!variable.block || variable.block->location.isInvalid()))
-    fail("has a packoffset outside a constant buffer");
 
   if (variable.storage == Storage::Uniform && variable.initializer && !type->hasObject &&
       type->kind != TypeKind::String && !inner->in(Subobject))
@@ -98,13 +98,26 @@ void Checker::checkVariable(Variable &variable) {
                          quote(variable.name) +
                              " is a uniform, so its initial value is ignored; a 'static' variable keeps it",
                          Gravity::Advice);
-  if (variable.storage != Storage::Uniform || !inner->isResource())
-    return;
-  for (const RegisterBinding &binding : annotations.registers)
-    if (binding.letter && binding.letter != registerLetterOf(*inner->object) && annotations.registers.size() == 1 &&
-        !(inner->in(View) && binding.letter == 'c'))
+  if (variable.isGlobal())
+    checkRegisters(annotations, inner);
+}
+
+void Checker::checkRegisters(const Annotations &annotations, const Type *type) {
+  for (auto [at, binding] : llvm::enumerate(annotations.registers)) {
+    if (!binding.letter)
+      continue;
+    bool isLegacy = type->in(View) ? binding.letter == 'c'
+                                   : sharesRegisters(type) && llvm::StringRef("ts").contains(binding.letter);
+    if (type->isResource() && binding.letter != registerLetterOf(*type->object) && !isLegacy)
       diagnostics_.error(binding.location,
-                         quote(inner) + " needs a '" + llvm::Twine(registerLetterOf(*inner->object)) + "' register");
+                         quote(type) + " needs a '" + llvm::Twine(registerLetterOf(*type->object)) + "' register");
+    else if (type->isNumeric() && !llvm::StringRef("cbi").contains(binding.letter))
+      diagnostics_.error(binding.location, quote(type) + " needs a 'c' register");
+    for (const RegisterBinding &earlier : annotations.registers.take_front(at))
+      if (earlier.letter == binding.letter && earlier.number != binding.number && !binding.isForProfile &&
+          !earlier.isForProfile)
+        diagnostics_.error(binding.location, "another register of this kind is already given");
+  }
 }
 
 void Checker::checkObjectElement(Location location, const ObjectInfo &object, const Type *element) {
@@ -127,55 +140,6 @@ void Checker::checkObjectElement(Location location, const ObjectInfo &object, co
     return fail("it must be a scalar or a vector");
   if (BufferLayout().sizeOf(element) > RegisterBytes)
     fail("it is larger than four 32-bit values");
-}
-
-static bool breaksOut(const Stmt *stmt) {
-  if (!stmt || stmt->kind == StmtKind::Loop || stmt->kind == StmtKind::Switch)
-    return false;
-  return stmt->kind == StmtKind::Break || llvm::any_of(stmt->children, breaksOut);
-}
-
-/// Whether control can come out at the end. `truth` gives a condition's value if that is a constant.
-static bool canComplete(const Stmt *stmt, llvm::function_ref<std::optional<int64_t>(const Expr *)> truth) {
-  if (!stmt)
-    return true;
-  switch (stmt->kind) {
-  case StmtKind::Return:
-  case StmtKind::Break:
-  case StmtKind::Continue: return false;
-  case StmtKind::If: {
-    std::optional<int64_t> test = truth(stmt->expr);
-    return (test != 0 && canComplete(stmt->children[0], truth)) || (test != 1 && canComplete(stmt->children[1], truth));
-  }
-  case StmtKind::Loop:
-    if (breaksOut(stmt->children[0]))
-      return true;
-    return stmt->expr && truth(stmt->expr) != 1 && (stmt->loop->testsFirst || canComplete(stmt->children[0], truth));
-  default: break;
-  }
-  bool completes = stmt->kind != StmtKind::Switch;
-  bool hasDefault = false;
-  for (const Stmt *child : stmt->children) {
-    hasDefault |= child->kind == StmtKind::Case && !child->expr;
-    completes = child->kind == StmtKind::Case || (completes && canComplete(child, truth));
-  }
-  if (stmt->kind != StmtKind::Switch)
-    return completes;
-  return completes || llvm::any_of(stmt->children, breaksOut) || !(hasDefault || stmt->expr->type->isEnum());
-}
-
-void Checker::checkFunctionBody(const Function &checked, Location end) {
-  auto truth = [&](const Expr *test) {
-    return test->isConstant && !test->isError() ? host_.evaluate(*test) : std::nullopt;
-  };
-  if (!checked.result->isVoid() && !checked.result->isError() && !diagnostics_.hasErrors() &&
-      canComplete(checked.body, truth))
-    diagnostics_.warning(end, "return-type", quote(checked.name) + " can reach its end without returning a value",
-                         Gravity::Error);
-  for (const Variable *parameter : checked.parameters)
-    if (!parameter->isIn && !parameter->isWritten && parameter->type->isScalar() && !diagnostics_.hasErrors())
-      diagnostics_.warning(end, "parameter-usage",
-                           "the 'out' parameter " + quote(parameter->name) + " is never given a value");
 }
 
 } // namespace dxkiln::hlsl

@@ -20,6 +20,7 @@ Expr *Checker::make(ExprKind kind, Location location, const Type *type, llvm::Ar
       continue;
     expr->isConstant &= operand->isConstant;
     expr->isCheap &= operand->isCheap;
+    expr->readsAggregate |= operand->readsAggregate || !operand->type->isScalar();
     expr->depth = std::max<uint16_t>(expr->depth, operand->depth + 1);
   }
   if (expr->depth > MaxExpressionDepth)
@@ -65,7 +66,11 @@ Expr *Checker::sizeOf(Location location, const Type *type) {
 std::optional<int64_t> Checker::constantInteger(Expr *expr, const llvm::Twine &what) {
   if (expr->isError())
     return std::nullopt;
-  if (expr->type->isNumeric() && expr->type->scalarCount == 1 && !isFloat(expr->type->scalar) && expr->isConstant) {
+  if (expr->isConstant && expr->readsAggregate) {
+    diagnostics_.error(expr->location, what + " cannot come from a vector, matrix, array or struct");
+    return std::nullopt;
+  }
+  if (expr->type->isScalar() && !isFloat(expr->type->scalar) && expr->isConstant) {
     if (expr->kind == ExprKind::Literal && expr->type->scalar == Scalar::LiteralInt)
       return expr->integer;
     if (auto value = host_.evaluate(*expr))

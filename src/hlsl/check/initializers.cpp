@@ -11,7 +11,7 @@ Expr *Checker::construct(Location location, const Type *type, llvm::ArrayRef<Exp
     fresh->isConstant = fresh->isCheap = false;
     return fresh;
   }
-  bool isCast = arguments.size() == 1 && (type->isScalar() || type->isObject() || type->isVoid());
+  bool isCast = arguments.size() == 1 && !type->isVector() && !type->isMatrix();
   if (isCast)
     return convert(arguments[0], type, Conversion::Explicit);
   if (!type->isNumeric())
@@ -19,7 +19,8 @@ Expr *Checker::construct(Location location, const Type *type, llvm::ArrayRef<Exp
   llvm::SmallVector<Expr *, 16> items;
   uint64_t count = 0;
   for (Expr *argument : arguments) {
-    if (argument->type->hasObject || !(argument->type->isNumeric() || argument->type->isAggregate()))
+    if (argument->type->hasObject || isScopedEnum(argument->type) ||
+        !(argument->type->isNumeric() || argument->type->isAggregate()))
       return error(argument->location, quote(argument->type) + " cannot be part of " + quote(type));
     count += argument->type->scalarCount;
     bool isNumeric = argument->type->isNumeric();
@@ -44,6 +45,7 @@ Expr *Checker::initialize(const Type *&type, Expr *initializer) {
   if (initializer->kind != ExprKind::InitializerList) {
     if (needsLength && initializer->type->isArray())
       type = types_.array(type->element, initializer->type->count);
+    checkLoneValue(*initializer);
     return convert(initializer, type);
   }
   if (type->in(Subobject))
@@ -74,7 +76,7 @@ Expr *Checker::initialize(const Type *&type, Expr *initializer) {
                                llvm::Twine(sources.size()));
   size_t at = 0;
   for (Expr *&item : items) {
-    if (item->type->isNumeric() && isLiteral(item->type->scalar) && targets[at]->isNumeric())
+    if (item->type->isNumeric() && isLiteral(item->type->scalar) && targets[at]->isNumeric() && !targets[at]->isEnum())
       item = convertNumeric(item, types_.withScalar(item->type, item->type->isScalar() ? targets[at]->scalar
                                                                                        : concrete(item->type)->scalar));
     if (item->type->in(HeapElement))
@@ -83,7 +85,8 @@ Expr *Checker::initialize(const Type *&type, Expr *initializer) {
     flattenFields(item->type, own);
     for (const Type *source : own) {
       const Type *target = targets[at++];
-      if ((source->isObject() || target->isObject()) && !source->sameAs(target))
+      if ((source->isObject() || target->isObject() || target->isEnum() || isScopedEnum(source)) &&
+          !source->sameAs(target))
         return error(item->location, "cannot convert " + quote(source) + " to " + quote(target));
     }
     if (item->isError())

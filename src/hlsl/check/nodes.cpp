@@ -1,6 +1,7 @@
 #include "hlsl/check/nodes.h"
 
 #include "dxil/semantics.h"
+#include "hlsl/ast/attributes.h"
 #include "hlsl/ast/intrinsics.h"
 #include "hlsl/ast/layout.h"
 
@@ -26,19 +27,18 @@ NodeLaunch launchOf(uint32_t flags) {
 
 class NodeChecker {
 public:
-  NodeChecker(const Function &function, Diagnostics &diagnostics, Evaluator evaluate)
-      : function_(function), attributes_(function.annotations.attributes), diagnostics_(diagnostics),
-        evaluate_(evaluate) {}
+  NodeChecker(const Function &function, Diagnostics &diagnostics)
+      : function_(function), attributes_(function.annotations.attributes), diagnostics_(diagnostics) {}
 
   dxil::NodeProperties check() {
-    if (!readLaunch())
-      return node_;
-    node_.isProgramEntry = find(attributes_, "NodeIsProgramEntry", 0, 0) != nullptr;
+    if (const Attribute *launch = findAttribute(attributes_, "NodeLaunch"))
+      node_.launch = NodeLaunch(choiceOf(*launch));
+    node_.isProgramEntry = findAttribute(attributes_, "NodeIsProgramEntry") != nullptr;
     node_.id = readId(attributes_, "NodeID").value_or(dxil::NodeId{function_.name->text.str()});
     node_.sharesInputOf = readId(attributes_, "NodeShareInputOf").value_or(dxil::NodeId());
-    if (const Attribute *index = find(attributes_, "NodeLocalRootArgumentsTableIndex"))
+    if (const Attribute *index = findAttribute(attributes_, "NodeLocalRootArgumentsTableIndex"))
       node_.localRootArgumentsTableIndex = number(*index->arguments[0]);
-    if (const Attribute *depth = find(attributes_, "NodeMaxRecursionDepth"))
+    if (const Attribute *depth = findAttribute(attributes_, "NodeMaxRecursionDepth"))
       node_.maxRecursionDepth = number(*depth->arguments[0], 0, MaxRecursionDepth);
     checkThreads();
     readGrids();
@@ -54,52 +54,21 @@ public:
 private:
   using Attributes = llvm::ArrayRef<Attribute>;
 
-  const Attribute *find(Attributes attributes, llvm::StringRef name, size_t least = 1, size_t most = 1) {
-    const Attribute *attribute = findAttribute(attributes, name);
-    if (!attribute || (attribute->arguments.size() >= least && attribute->arguments.size() <= most))
-      return attribute;
-    diagnostics_.error(attribute->location, "'" + name + "' has the wrong number of arguments");
-    return nullptr;
-  }
-
-  std::optional<int64_t> valueOf(const Expr &argument) {
-    return argument.isConstant && argument.type->isScalar() ? evaluate_(argument) : std::nullopt;
-  }
-
   /// `low` after an error.
   unsigned number(const Expr &argument, unsigned low = 0, unsigned high = UINT32_MAX) {
-    std::optional<int64_t> value = valueOf(argument);
-    if (value && *value >= INT32_MIN && *value <= UINT32_MAX && unsigned(*value) >= low && unsigned(*value) <= high)
-      return *value;
+    int64_t value = argument.integer;
+    if (value >= INT32_MIN && value <= UINT32_MAX && unsigned(value) >= low && unsigned(value) <= high)
+      return value;
     diagnostics_.error(argument.location,
                        "this must be a constant integer from " + llvm::Twine(low) + " to " + llvm::Twine(high));
     return low;
   }
 
-  llvm::StringRef text(const Expr &argument) {
-    if (argument.kind == ExprKind::String)
-      return argument.text->text;
-    diagnostics_.error(argument.location, "this must be a string");
-    return "";
-  }
-
   std::optional<dxil::NodeId> readId(Attributes attributes, llvm::StringRef name) {
-    const Attribute *id = find(attributes, name, 1, 2);
+    const Attribute *id = findAttribute(attributes, name);
     if (!id)
       return std::nullopt;
-    return dxil::NodeId{text(*id->arguments[0]).str(), id->arguments.size() == 2 ? number(*id->arguments[1]) : 0};
-  }
-
-  bool readLaunch() {
-    const Attribute *launch = find(attributes_, "NodeLaunch");
-    if (!launch)
-      return true;
-    const auto *found = llvm::find(llvm::drop_begin(LaunchNames), text(*launch->arguments[0]));
-    if (found == std::end(LaunchNames))
-      diagnostics_.error(launch->arguments[0]->location, "'NodeLaunch' takes one of: broadcasting, coalescing, thread");
-    else
-      node_.launch = NodeLaunch(found - LaunchNames);
-    return found != std::end(LaunchNames);
+    return dxil::NodeId{textOf(*id).str(), id->arguments.size() == 2 ? number(*id->arguments[1]) : 0};
   }
 
   std::string launchName() const { return ("a " + LaunchNames[unsigned(node_.launch)] + " node").str(); }
@@ -109,12 +78,12 @@ private:
     if (!threads && node_.launch != NodeLaunch::Thread)
       diagnostics_.error(function_.location, launchName() + " needs the attribute 'numthreads'");
     else if (threads && node_.launch == NodeLaunch::Thread &&
-             llvm::any_of(threads->arguments, [&](const Expr *size) { return valueOf(*size) != 1; }))
+             llvm::any_of(threads->arguments, [](const Expr *size) { return size->integer != 1; }))
       diagnostics_.error(threads->location, "a thread node has groups of one thread");
   }
 
   const Attribute *readGrid(llvm::StringRef name, std::array<unsigned, 3> &grid) {
-    const Attribute *attribute = find(attributes_, name, 3, 3);
+    const Attribute *attribute = findAttribute(attributes_, name);
     if (!attribute)
       return nullptr;
     for (auto [side, argument] : llvm::zip(grid, attribute->arguments))
@@ -165,12 +134,12 @@ private:
   void checkOneLimit(Attributes attributes) {
     const Attribute *first = nullptr;
     for (const Attribute &attribute : attributes) {
-      if (!attribute.name->text.starts_with_insensitive("MaxRecords") || attribute.arguments.size() != 1)
+      if (!attribute.info->name.starts_with("MaxRecords"))
         continue;
       first = first ? first : &attribute;
       const Expr &own = *attribute.arguments[0], &earlier = *first->arguments[0];
       bool areNames = own.kind == ExprKind::String && earlier.kind == ExprKind::String;
-      if (areNames ? own.text->text != earlier.text->text : valueOf(own) != valueOf(earlier))
+      if (areNames ? own.text->text != earlier.text->text : own.kind != earlier.kind || own.integer != earlier.integer)
         diagnostics_.error(attribute.location, "a parameter has only one 'MaxRecords' or 'MaxRecordsSharedWith'");
     }
   }
@@ -180,7 +149,7 @@ private:
     for (const Variable *other : function_.parameters) {
       if (!other->type->in(NodeObject) || !(other->type->object->nodeFlags & Port::Output))
         continue;
-      if (other != &parameter && other->name && other->name->text == text(*attribute.arguments[0]))
+      if (other != &parameter && other->name && other->name->text == textOf(attribute))
         return position;
       ++position;
     }
@@ -191,12 +160,12 @@ private:
   void readOutput(const Variable &parameter, Port &port) {
     Attributes attributes = parameter.annotations.attributes;
     port.target = readId(attributes, "NodeID").value_or(dxil::NodeId{parameter.name ? parameter.name->text.str() : ""});
-    port.allowSparseNodes = find(attributes, "AllowSparseNodes", 0, 0) != nullptr;
-    if (const Attribute *shared = find(attributes, "MaxRecordsSharedWith"))
+    port.allowSparseNodes = findAttribute(attributes, "AllowSparseNodes") != nullptr;
+    if (const Attribute *shared = findAttribute(attributes, "MaxRecordsSharedWith"))
       port.maxRecordsSharedWith = sharedOutput(*shared, parameter);
-    const Attribute *size = find(attributes, "NodeArraySize");
+    const Attribute *size = findAttribute(attributes, "NodeArraySize");
     port.arraySize = size ? number(*size->arguments[0]) : 0;
-    if (!find(attributes, "UnboundedSparseNodes", 0, 0))
+    if (!findAttribute(attributes, "UnboundedSparseNodes"))
       return;
     if (size && port.arraySize != UINT32_MAX)
       diagnostics_.error(size->location, "an array with 'UnboundedSparseNodes' has no size");
@@ -243,7 +212,7 @@ private:
       return diagnostics_.error(parameter.location, "a node gets " + quote(type) + " from one of its outputs");
     if (type->element && type->element->isStruct())
       findGridField(*type->element->record, 0, port);
-    if (const Attribute *limit = find(parameter.annotations.attributes, "MaxRecords"))
+    if (const Attribute *limit = findAttribute(parameter.annotations.attributes, "MaxRecords"))
       port.maxRecords = number(*limit->arguments[0]);
     if (port.flags & Port::Output)
       readOutput(parameter, port);
@@ -255,7 +224,7 @@ private:
   const Function &function_;
   Attributes attributes_;
   Diagnostics &diagnostics_;
-  Evaluator evaluate_;
+
   BufferLayout layout_;
   dxil::NodeProperties node_;
 };
@@ -284,15 +253,8 @@ dxil::NodePort describeNodeObject(const Type *type) {
   return port;
 }
 
-dxil::NodeProperties checkNode(const Function &function, Diagnostics &diagnostics, Evaluator evaluate) {
-  return NodeChecker(function, diagnostics, evaluate).check();
-}
-
-void forbidNodeAttributes(const Function &function, Diagnostics &diagnostics) {
-  for (llvm::StringRef name : {"NodeLaunch", "NodeIsProgramEntry", "NodeID", "NodeLocalRootArgumentsTableIndex",
-                               "NodeShareInputOf", "NodeDispatchGrid", "NodeMaxDispatchGrid", "NodeMaxRecursionDepth"})
-    if (const Attribute *attribute = findAttribute(function.annotations.attributes, name))
-      diagnostics.error(attribute->location, "'" + name + "' applies only to a node");
+dxil::NodeProperties checkNode(const Function &function, Diagnostics &diagnostics) {
+  return NodeChecker(function, diagnostics).check();
 }
 
 } // namespace dxkiln::hlsl

@@ -13,12 +13,7 @@ const Type *nodeObjectMadeBy(const Intrinsic &method, const Type *output, Types 
 /// What the type of a node object alone says of it: the flags, and the record's size and alignment.
 dxil::NodePort describeNodeObject(const Type *type);
 
-using Evaluator = llvm::function_ref<std::optional<int64_t>(const Expr &)>;
-
 /// Checks the declaration of a node's entry point, and describes it.
-dxil::NodeProperties checkNode(const Function &function, Diagnostics &diagnostics, Evaluator evaluate);
-
-/// Refuses the attributes of a node on an entry point of another stage.
-void forbidNodeAttributes(const Function &function, Diagnostics &diagnostics);
+dxil::NodeProperties checkNode(const Function &function, Diagnostics &diagnostics);
 
 } // namespace dxkiln::hlsl

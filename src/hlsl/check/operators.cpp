@@ -3,12 +3,6 @@
 
 namespace dxkiln::hlsl {
 
-static llvm::StringRef spellingOf(Operator op) {
-  static constexpr llvm::StringLiteral Spellings[] = {"",  "+",  "-",  "*",  "/",  "%",  "<<", ">>", "&", "|", "^", "<",
-                                                      ">", "<=", ">=", "==", "!=", "&&", "||", "+",  "-", "~", "!"};
-  return Spellings[unsigned(op)];
-}
-
 static bool needsIntegers(Operator op) {
   return (op >= Operator::ShiftLeft && op <= Operator::BitXor) || op == Operator::BitNot;
 }
@@ -24,14 +18,15 @@ Expr *Checker::unary(Location location, Operator op, Expr *operand) {
     return operand;
   if (Expr *overloaded = callOperator(location, spellingOf(op), operand))
     return overloaded;
-  if (!type->isNumeric() || (needsIntegers(op) && isFloat(type->scalar)))
+  if (!type->isNumeric() || (needsIntegers(op) && isFloat(type->scalar)) || isScopedEnum(type))
     return error(location, "'" + spellingOf(op) + "' does not take " + quote(type));
   if (op == Operator::Negate && operand->kind == ExprKind::Literal && isFloat(type->scalar))
     return real(location, type->scalar, -operand->real);
   if (op == Operator::Negate && operand->kind == ExprKind::Literal && type->scalar == Scalar::LiteralInt)
     return integer(location, type->scalar, int64_t(0 - uint64_t(operand->integer)));
   Scalar scalar = op == Operator::LogicalNot ? Scalar::Bool : type->scalar == Scalar::Bool ? Scalar::Int : type->scalar;
-  type = types_.withScalar(type, scalar);
+  if (!type->isEnum() || op == Operator::LogicalNot)
+    type = types_.withScalar(type, scalar);
   return withOperator(make(ExprKind::Unary, location, type, convertNumeric(operand, type)), op);
 }
 
@@ -73,14 +68,16 @@ const Type *Checker::operationType(Location location, Operator op, Expr *left, E
   Scalar second = right->type->scalar;
   if (needsIntegers(op) && (isFloat(first) || isFloat(second)))
     return fail(": it needs integers");
-  for (const Expr *operand : {left, right})
-    if (operand->type->isEnum() && operand->type->record->isScopedEnum &&
-        !(isComparison(op) && left->type == right->type))
-      return fail(": a scoped enumeration needs a cast");
+  if ((isScopedEnum(left->type) || isScopedEnum(right->type)) && !(isComparison(op) && left->type == right->type))
+    return fail(": a scoped enumeration needs a cast");
+  if (left->type->isEnum() && left->type != right->type && (right->type->isEnum() || assigns))
+    return fail(" without a cast");
+  if (left->type->isEnum() && left->type == right->type && !isLogical(op))
+    return left->type;
   const Type *shape = assigns ? left->type : commonShape(left->type, right->type);
   if (!shape)
     return fail(": their shapes differ");
-  bool keepsBool = isComparison(op) || (op >= Operator::BitAnd && op <= Operator::BitXor);
+  bool keepsBool = isComparison(op) || isBitwise(op);
   if (assigns && first == Scalar::Bool && !keepsBool)
     return fail("");
   Scalar scalar = isLogical(op) ? Scalar::Bool : isShift(op) ? first : commonScalar(first, second);
@@ -110,6 +107,7 @@ Expr *Checker::binary(Location location, Operator op, Expr *left, Expr *right) {
     return invalid(location);
   if (Expr *overloaded = callOperator(location, spellingOf(op), {left, right}))
     return overloaded;
+  checkPrecedence(location, op, *left, *right);
   const Type *type = operationType(location, op, left, right, false);
   if (!type)
     return invalid(location);
@@ -125,7 +123,20 @@ Expr *Checker::binary(Location location, Operator op, Expr *left, Expr *right) {
   return withOperator(make(kind, location, result, {convertNumeric(left, type), convertNumeric(right, type)}), op);
 }
 
+/// Whether a cast of an array or struct keeps its first scalars as they are, and so names them.
+static bool namesLeadingScalars(const Expr &cast) {
+  const Expr &whole = *cast.operands[0];
+  if (!whole.isAssignable || !whole.type->isAggregate() || whole.type->hasObject)
+    return false;
+  llvm::SmallVector<const Type *, 32> all, kept;
+  flatten(whole.type, all);
+  flatten(cast.type, kept);
+  return llvm::all_of(llvm::zip(all, kept), [](auto pair) { return get<0>(pair)->scalar == get<1>(pair)->scalar; });
+}
+
 Expr *Checker::assign(Location location, Operator op, Expr *left, Expr *right) {
+  if (op == Operator::None && left->kind == ExprKind::Convert)
+    left->isAssignable = namesLeadingScalars(*left);
   if (left->isError() || right->isError() || !requireAssignable(left, location))
     return invalid(location);
   if (op == Operator::None) {
@@ -142,7 +153,7 @@ Expr *Checker::assign(Location location, Operator op, Expr *left, Expr *right) {
   if (right->isError())
     return right;
   Expr *expr = make(ExprKind::Assign, location, left->type, {left, right});
-  expr->isAssignable = true;
+  expr->isAssignable = left->kind != ExprKind::Convert;
   return withOperator(expr, op);
 }
 
@@ -160,6 +171,8 @@ Expr *Checker::conditional(Location location, Expr *test, Expr *ifTrue, Expr *if
     const Type *shape = commonShape(left, right);
     if (shape && shape->scalarCount == 1 && test->type->scalarCount != 1)
       shape = test->type;
+    if (left->isEnum() && right->isEnum() && left != right)
+      return error(location, "'?:' cannot choose between " + quote(left) + " and " + quote(right));
     if (!shape || (test->type->scalarCount != 1 && test->type->scalarCount != shape->scalarCount))
       return error(location,
                    "the shapes of " + quote(test->type) + ", " + quote(left) + " and " + quote(right) + " differ");

@@ -2,6 +2,7 @@
 
 #include "hlsl/ast/call_graph.h"
 #include "hlsl/ast/intrinsics.h"
+#include "hlsl/ast/visit.h"
 #include "hlsl/check/checker.h"
 
 namespace dxkiln::hlsl {
@@ -12,25 +13,6 @@ using dxil::Stage;
 
 /// The bits of `Annotations::readStages` and `writeStages`.
 enum PayloadStage : uint8_t { Caller = 1, ClosestHit = 2, Miss = 4, AnyHit = 8, Shaders = ClosestHit | Miss | AnyHit };
-
-/// Goes on to an expression's operands where it returns true.
-using Visitor = llvm::function_ref<bool(const Expr &)>;
-
-void visit(const Expr *expr, Visitor visitor) {
-  if (expr && visitor(*expr))
-    for (const Expr *operand : expr->operands)
-      visit(operand, visitor);
-}
-
-void visit(const Stmt *stmt, Visitor visitor) {
-  if (!stmt)
-    return;
-  visit(stmt->kind == StmtKind::Declaration ? stmt->variable->initializer : stmt->expr, visitor);
-  for (const Stmt *child : stmt->children)
-    visit(child, visitor);
-  if (stmt->kind == StmtKind::Loop)
-    visit(stmt->loop->step, visitor);
-}
 
 Opcode opcodeOf(const Expr &expr) {
   return expr.kind == ExprKind::IntrinsicCall ? expr.intrinsic->opcode : Opcode::None;

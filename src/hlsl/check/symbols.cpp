@@ -7,7 +7,7 @@
 namespace dxkiln::hlsl {
 
 Symbols::Block::~Block() {
-  for (; symbols_.locals_.size() > symbols_.blockStart_; symbols_.locals_.pop_back()) {
+  for (; symbols_.locals_.size() > start_; symbols_.locals_.pop_back()) {
     Name *name = symbols_.locals_.back();
     LocalBinding *binding = std::exchange(name->local, name->local->outer);
     binding->outer = std::exchange(symbols_.freeBindings_, binding);

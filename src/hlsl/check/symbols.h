@@ -47,8 +47,10 @@ public:
   /// Names declared while one lives are local to it.
   class Block {
   public:
-    explicit Block(Symbols &symbols)
-        : symbols_(symbols), outerStart_(std::exchange(symbols.blockStart_, symbols.locals_.size())) {
+    /// With `joinsOuter`, the names of the block around it cannot be declared again.
+    explicit Block(Symbols &symbols, bool joinsOuter = false)
+        : symbols_(symbols), start_(symbols.locals_.size()), outerStart_(symbols.blockStart_) {
+      symbols.blockStart_ = joinsOuter ? outerStart_ : start_;
       ++symbols.depth;
     }
     Block(const Block &) = delete;
@@ -56,7 +58,7 @@ public:
 
   private:
     Symbols &symbols_;
-    unsigned outerStart_;
+    unsigned start_, outerStart_;
   };
 
   /// The family of the intrinsics that `where::name` calls, or 0.

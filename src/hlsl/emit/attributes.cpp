@@ -1,5 +1,7 @@
 // The attributes of entry points, root signatures among them.
-#include "dxil/names.h"
+#include "hlsl/ast/attributes.h"
+
+#include "hlsl/check/checker.h"
 #include "hlsl/emit/emitter.h"
 #include "hlsl/root_signature/root_signature.h"
 
@@ -11,81 +13,53 @@ class Emitter::AttributeReader {
 public:
   AttributeReader(Emitter &emitter, const Function &function) : emitter_(emitter), function_(function) {}
 
-  /// Null if it is absent, which is an error where it is required, or if it has a wrong number of arguments.
-  const Attribute *find(llvm::StringRef name, bool isRequired, size_t least = 1, size_t most = 1) {
+  const Attribute *find(llvm::StringRef name, bool isRequired = false) {
     const Attribute *attribute = findAttribute(function_.annotations.attributes, name);
     if (!attribute && isRequired)
       emitter_.error(function_.location, "an entry point of this stage needs the attribute '" + name + "'");
-    if (!attribute || (attribute->arguments.size() >= least && attribute->arguments.size() <= most))
-      return attribute;
-    emitter_.error(attribute->location, "'" + name + "' has the wrong number of arguments");
-    return nullptr;
-  }
-
-  void forbid(llvm::StringRef name) {
-    if (const Attribute *attribute = findAttribute(function_.annotations.attributes, name))
-      emitter_.error(attribute->location, "'" + name + "' does not apply to this stage");
-  }
-
-  double real(const Expr &argument) {
-    llvm::Value *value = argument.isConstant && argument.type->isScalar()
-                             ? emitter_.builder_.cast(emitter_.scalar(argument), argument.type->scalar, Scalar::Double)
-                             : nullptr;
-    if (auto *constant = llvm::dyn_cast_or_null<llvm::ConstantFP>(value))
-      return constant->getValueAPF().convertToDouble();
-    emitter_.error(argument.location, "an attribute's argument must be a constant number");
-    return 1;
+    return attribute;
   }
 
   /// The arguments that are given replace the first of `values`.
-  void integers(llvm::StringRef name, bool isRequired, llvm::MutableArrayRef<unsigned> values, unsigned low,
-                unsigned high, size_t least = 0) {
-    const Attribute *attribute = find(name, isRequired, least ? least : values.size(), values.size());
-    for (auto [argument, value] : llvm::zip(attribute ? attribute->arguments : llvm::ArrayRef<Expr *>(), values)) {
-      double given = real(*argument);
-      if (given < low || given > high || given != std::floor(given))
-        emitter_.error(attribute->location,
-                       "'" + name + "' takes integers from " + llvm::Twine(low) + " to " + llvm::Twine(high));
+  void integers(const Attribute *attribute, llvm::MutableArrayRef<unsigned> values, unsigned low, unsigned high) {
+    if (!attribute)
+      return;
+    for (auto [argument, value] : llvm::zip(attribute->arguments, values)) {
+      if (argument->integer < low || argument->integer > high)
+        emitter_.error(attribute->location, quote(attribute->name) + " takes integers from " + llvm::Twine(low) +
+                                                " to " + llvm::Twine(high));
       else
-        value = unsigned(given);
+        value = argument->integer;
     }
   }
 
-  const Expr *text(llvm::StringRef name, bool isRequired) {
-    const Attribute *attribute = find(name, isRequired);
-    if (attribute && attribute->arguments[0]->kind != ExprKind::String)
-      emitter_.error(attribute->location, "'" + name + "' takes a string");
-    return attribute && attribute->arguments[0]->kind == ExprKind::String ? attribute->arguments[0] : nullptr;
-  }
-
-  /// The enumerator, counted from one, that a required attribute names.
-  template <typename Enum> Enum choice(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> words) {
-    const Expr *given = text(name, true);
-    if (!given)
-      return {};
-    size_t index =
-        llvm::find_if(words, [&](llvm::StringRef word) { return word.equals_insensitive(given->text->text); }) -
-        words.begin();
-    if (index == words.size())
-      emitter_.error(given->location, "'" + name + "' takes one of: " + llvm::join(words, ", "));
-    return Enum(index + 1);
+  /// The enumerator that a required attribute names.
+  template <typename Enum> Enum choice(llvm::StringRef name) {
+    const Attribute *attribute = find(name, true);
+    return Enum(attribute ? choiceOf(*attribute) : 0);
   }
 
   void readThreads(dxil::EntryPoint &entry) {
-    integers("numthreads", true, entry.threads, 1, 1024);
+    const Attribute *attribute = find("numthreads", entry.stage != Stage::Node);
+    if (!attribute)
+      return;
+    for (auto [argument, size] : llvm::zip(attribute->arguments, entry.threads))
+      size = std::clamp<int64_t>(argument->integer, 0, 2048);
+    uint64_t count = uint64_t(entry.threads[0]) * entry.threads[1] * entry.threads[2];
     uint64_t limit = entry.stage == Stage::Compute || entry.stage == Stage::Node ? 1024 : 128;
-    if (uint64_t(entry.threads[0]) * entry.threads[1] * entry.threads[2] > limit ||
-        entry.threads[2] > (limit == 128 ? 128 : 64))
-      emitter_.error(find("numthreads", true, 3, 3)->location,
-                     "a group of this stage has at most " + llvm::Twine(limit) + " threads, and is at most 64 deep");
+    if (count == 0 || count > limit || (limit == 1024 && entry.threads[2] > 64)) {
+      emitter_.error(function_.location, "a group of this stage has 1 to " + llvm::Twine(limit) + " threads" +
+                                             (limit == 1024 ? ", and is at most 64 deep" : ""));
+      emitter_.diagnostics_.note(attribute->location, "its size is given here");
+    }
   }
 
   void readWaveSize(dxil::EntryPoint &entry) {
-    const Attribute *attribute = find("WaveSize", false, 1, 3);
+    const Attribute *attribute = find("WaveSize");
     if (!attribute)
       return;
     auto &[least, most, preferred] = entry.waveSize;
-    integers("WaveSize", false, entry.waveSize, 4, 128, 1);
+    integers(attribute, entry.waveSize, 4, 128);
     if (emitter_.options_.shaderModel < dxil::Version{6, most ? 8U : 6U})
       emitter_.error(attribute->location, "this 'WaveSize' needs shader model " + llvm::Twine(most ? "6.8" : "6.6"));
     else if (llvm::any_of(entry.waveSize, [](unsigned size) { return size & (size - 1); }))
@@ -98,15 +72,26 @@ public:
   }
 
   void readHull(dxil::TessellationProperties &tessellation) {
-    tessellation.partitioning =
-        choice<dxil::TessellatorPartitioning>("partitioning", {"integer", "pow2", "fractional_odd", "fractional_even"});
-    tessellation.output =
-        choice<dxil::TessellatorOutput>("outputtopology", {"point", "line", "triangle_cw", "triangle_ccw"});
-    integers("outputcontrolpoints", true, tessellation.outputControlPoints, 0, 32);
-    if (const Expr *name = text("patchconstantfunc", true))
-      tessellation.patchConstantFunction = name->text->text;
-    if (const Attribute *factor = find("maxtessfactor", false))
-      tessellation.maxFactor = float(real(*factor->arguments[0]));
+    tessellation.partitioning = choice<dxil::TessellatorPartitioning>("partitioning");
+    tessellation.output = choice<dxil::TessellatorOutput>("outputtopology");
+    if (const Attribute *topology = find("outputtopology"); topology && textOf(*topology) == "triangle")
+      emitter_.error(topology->location, "a hull shader's triangles are triangle_cw or triangle_ccw");
+    integers(find("outputcontrolpoints", true), tessellation.outputControlPoints, 0, 32);
+    if (const Attribute *name = find("patchconstantfunc", true))
+      tessellation.patchConstantFunction = textOf(*name);
+    if (const Attribute *factor = find("maxtessfactor")) {
+      const Expr &argument = *factor->arguments[0];
+      Value *value = emitter_.builder_.cast(emitter_.scalar(argument), argument.type->scalar, Scalar::Float);
+      if (auto *constant = llvm::dyn_cast<llvm::ConstantFP>(value))
+        tessellation.maxFactor = constant->getValueAPF().convertToFloat();
+    }
+  }
+
+  void readMesh(dxil::MeshProperties &mesh) {
+    if (const Attribute *topology = find("outputtopology", true))
+      mesh.topology = textOf(*topology) == "line"       ? dxil::MeshTopology::Line
+                      : textOf(*topology) == "triangle" ? dxil::MeshTopology::Triangle
+                                                        : dxil::MeshTopology::Undefined;
   }
 
 private:
@@ -126,42 +111,28 @@ void Emitter::readAttributes(const Function &function) {
   AttributeReader reader(*this, function);
   dxil::EntryPoint &entry = *entry_;
   Stage stage = entry.stage;
-  for (const Attribute &attribute : function.annotations.attributes) {
-    llvm::StringRef name = attribute.name->text;
-    if (name.equals_insensitive("shader") && attribute.arguments.size() == 1 &&
-        attribute.arguments[0]->kind == ExprKind::String &&
-        !attribute.arguments[0]->text->text.equals_insensitive(dxil::nameOf(stage)))
-      error(attribute.location, "this entry point is compiled for the stage '" + dxil::nameOf(stage) + "'");
-  }
-  if (stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification ||
-      (stage == Stage::Node && findAttribute(function.annotations.attributes, "numthreads")))
+  checkStageAttributes(function, stage, diagnostics_);
+  if (stage == Stage::Compute || stage >= Stage::Mesh)
     reader.readThreads(entry);
-  else if (stage != Stage::Node)
-    reader.forbid("numthreads");
-  if (stage == Stage::Compute || stage == Stage::Node)
-    reader.readWaveSize(entry);
-  else
-    reader.forbid("WaveSize");
+  reader.readWaveSize(entry);
   if (stage == Stage::Hull || stage == Stage::Domain)
-    entry.tessellation.domain = reader.choice<dxil::TessellatorDomain>("domain", {"isoline", "tri", "quad"});
+    entry.tessellation.domain = reader.choice<dxil::TessellatorDomain>("domain");
   if (stage == Stage::Hull)
     reader.readHull(entry.tessellation);
   if (stage == Stage::Mesh)
-    entry.mesh.topology = reader.choice<dxil::MeshTopology>("outputtopology", {"line", "triangle"});
+    reader.readMesh(entry.mesh);
   if (stage == Stage::Geometry) {
-    reader.integers("maxvertexcount", true, entry.geometry.maxVertexCount, 0, 1024);
-    reader.integers("instance", false, entry.geometry.instanceCount, 1, 32);
+    reader.integers(reader.find("maxvertexcount", true), entry.geometry.maxVertexCount, 0, 1024);
+    reader.integers(reader.find("instance"), entry.geometry.instanceCount, 1, 32);
   }
-  entry.earlyDepthStencil = stage == Stage::Pixel && reader.find("earlydepthstencil", false, 0, 0);
-  entry.waveOpsIncludeHelperLanes = reader.find("WaveOpsIncludeHelperLanes", false, 0, 0);
-  if (stage != Stage::Vertex)
-    reader.forbid("clipplanes");
+  entry.earlyDepthStencil = reader.find("earlydepthstencil");
+  entry.waveOpsIncludeHelperLanes = reader.find("WaveOpsIncludeHelperLanes");
 
   llvm::ArrayRef<Token> defined = source_.rootSignatureTokens();
   if (!defined.empty() && options_.stage != Stage::Library)
     entry.rootSignature = compileRootSignature(joinStringLiterals(defined), defined[0].location);
-  else if (const Expr *text = reader.text("RootSignature", false))
-    entry.rootSignature = compileRootSignature(text->text->text, text->location);
+  else if (const Attribute *text = reader.find("RootSignature"))
+    entry.rootSignature = compileRootSignature(textOf(*text), text->arguments[0]->location);
 }
 
 } // namespace dxkiln::hlsl

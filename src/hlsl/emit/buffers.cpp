@@ -22,8 +22,10 @@ Value *Emitter::resourceHandle(unsigned position, Value *index) {
 Value *Emitter::uniformHandle(const Place &place) {
   std::optional<uint64_t> index = place.index ? constantOf(place.index) : 0;
   if (!place.uniform)
-    error(statement_, "a resource inside a ConstantBuffer or TextureBuffer is not supported yet");
-  else if (!Resources::isSplit(*place.uniform))
+    error(statement_, "a resource inside a ConstantBuffer must be reached through the global variable");
+  else if (place.base && index)
+    return resourceHandle(resources_->positionInView(*place.uniform, place.leaf, *index), nullptr);
+  else if (!place.base && !Resources::isSplit(*place.uniform))
     return resourceHandle(resources_->positionOf(*place.uniform, 0, 0), place.index);
   else if (!index)
     error(statement_, "an array of resources in a struct or cbuffer needs a constant index");

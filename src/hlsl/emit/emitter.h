@@ -34,7 +34,7 @@ struct IntrinsicCall {
 };
 
 /// The intrinsics that need nothing but their arguments.
-Values lowerMath(Arithmetic &builder, IntrinsicCall &call, dxil::Version model);
+Values lowerMath(Arithmetic &builder, IntrinsicCall &call, const Options &options);
 void lowerTessFactors(Arithmetic &builder, IntrinsicCall &call, dxil::TessellatorPartitioning partitioning);
 
 class Emitter {
@@ -127,6 +127,7 @@ private:
   void emitLoop(const Stmt &stmt);
   bool shouldUnroll(const Stmt &stmt);
   void emitUnrolled(const Stmt &stmt, Join &exit);
+  void emitRest(const Stmt &stmt, Join &exit);
   void emitRolled(const Stmt &stmt, Join &exit);
   void emitTrip(const Stmt &stmt, Join &exit, bool isRolled);
   bool countsDown(const Expr &test);
@@ -176,6 +177,7 @@ private:
   Place element(Place place, Value *index, const Type *type);
   Place components(Place place, llvm::ArrayRef<uint8_t> chosen, const Type *type);
   Values load(const Place &place);
+  /// An array or struct may be given only its first scalars.
   void store(const Place &place, ValuesRef values);
   /// Ignores `selection.variable` and `bits`.
   Values loadComponents(const Place &place, llvm::ArrayRef<unsigned> components);

@@ -194,7 +194,7 @@ private:
     if (role == MeshRole::Primitives)
       return perVertex({entry_.patchConstants, Point::MeshPrimitiveOut, Opcode::StorePrimitiveOutput}, parameter);
     if (!type->element->isVector() || type->element->scalar != Scalar::Uint ||
-        type->element->columns != unsigned(mesh.topology) + 1)
+        type->element->columns != (mesh.topology == dxil::MeshTopology::Line ? 2 : 3))
       return fail(parameter, "must hold uint2 for lines, or uint3 for triangles");
     static constexpr SignatureLeaf Indices[] = {{Opcode::EmitIndices}, {Opcode::EmitIndices}, {Opcode::EmitIndices}};
     Place place{.kind = Place::Kind::Signature, .awaitsVertex = true, .type = type};
@@ -241,8 +241,6 @@ void Emitter::emitClipPlanes(const Attribute &planes) {
       position[*constantOf(operands[2])] = operands[3];
   }
   for (auto [at, plane] : llvm::enumerate(planes.arguments)) {
-    if (!plane->type->sameAs(unit_.types.vector(Scalar::Float, 4)) || at >= 6)
-      return error(plane->location, "'clipplanes' takes at most six planes of type float4");
     Annotations annotations{source_.intern("SV_ClipDistance" + std::to_string(at)), plane->location};
     Values operands = position;
     operands.append(values(*plane));

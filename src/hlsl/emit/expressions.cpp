@@ -22,7 +22,13 @@ Values Emitter::emitUnaryOrBinary(const Expr &expr) {
 Values Emitter::emitAssignment(const Expr &expr, std::optional<Place> &target) {
   const Type *operation = expr.operands[1]->type;
   Values result = values(*expr.operands[1]);
-  target = placeOf(*expr.operands[0]);
+  const Expr &left = *expr.operands[0];
+  if (left.kind == ExprKind::Convert) {
+    store(placeOf(*left.operands[0]), result);
+    target = temporary(expr.type, result);
+    return result;
+  }
+  target = placeOf(left);
   Values old;
   if (expr.op != Operator::None) {
     old = load(*target);
@@ -176,7 +182,13 @@ Place Emitter::placeOf(const Expr &expr) {
     locate(expr.location);
     return place;
   }
-  case ExprKind::Contents: return resourcePlace(expr.operands[0]->type, scalar(*expr.operands[0]), {}, expr.type);
+  case ExprKind::Contents: {
+    Place view = placeOf(*expr.operands[0]);
+    Place place = resourcePlace(view.type, load(view)[0], {}, expr.type);
+    if (view.kind == Place::Kind::Uniform && view.uniform && view.uniform->type->in(View))
+      place.uniform = view.uniform;
+    return place;
+  }
   case ExprKind::Call: return emitCall(expr);
   case ExprKind::IntrinsicCall:
     return expr.intrinsic->lowering == Lowering::NodeRecord ? recordPlace(expr) : temporary(expr.type, values(expr));

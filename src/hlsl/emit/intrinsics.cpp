@@ -87,8 +87,7 @@ Values Emitter::lower(IntrinsicCall &call) {
     return {};
   }
   default:
-    return call.row.lowering >= Lowering::Atomic ? lowerResourceIntrinsic(call)
-                                                 : lowerMath(builder_, call, options_.shaderModel);
+    return call.row.lowering >= Lowering::Atomic ? lowerResourceIntrinsic(call) : lowerMath(builder_, call, options_);
   }
 }
 
@@ -141,6 +140,11 @@ void Emitter::lowerBarrier(IntrinsicCall &call) {
   std::optional<uint64_t> flags = constantOf(call.arguments[1][0]);
   if (!types || !flags || *types > memory::All || *flags > semantic::All)
     return error(call.expr.location, "the flags of 'Barrier' must be constants that the language defines");
+  uint64_t needed = *flags & semantic::DeviceScope ? memory::UAV | memory::NodeInput : memory::All;
+  if (call.row.opcode == Opcode::BarrierByMemoryType && *flags & (semantic::DeviceScope | semantic::GroupScope) &&
+      !(*types & needed))
+    diagnostics_.warning(call.expr.location, "hlsl-barrier", "this barrier names no memory that its scope applies to",
+                         Gravity::Error);
   if (options_.shaderModel >= dxil::Version{6, 8}) {
     builder_.op(call.row.opcode, nullptr, {call.arguments[0][0], call.arguments[1][0]});
     return;

@@ -1,5 +1,6 @@
 // Libraries: which functions they export and under which names, and the statics that those functions share.
 #include "dxil/names.h"
+#include "hlsl/ast/attributes.h"
 #include "hlsl/ast/call_graph.h"
 #include "hlsl/check/nodes.h"
 #include "hlsl/check/ray_stages.h"
@@ -11,22 +12,6 @@
 namespace dxkiln::hlsl {
 
 using dxil::Stage;
-
-static std::optional<Stage> stageNamed(llvm::StringRef name) {
-  std::optional<Stage> stage = dxil::stageNamed(name);
-  return stage == Stage::Library ? std::nullopt : stage;
-}
-
-/// The argument of an attribute that takes one string, or null.
-static const Name *textOf(const Attribute *attribute) {
-  return attribute && attribute->arguments.size() == 1 && attribute->arguments[0]->kind == ExprKind::String
-             ? attribute->arguments[0]->text
-             : nullptr;
-}
-
-static bool isInstance(const Function &function) {
-  return function.origin || (function.scope->record && function.scope->record->origin);
-}
 
 /// Whether it can leave the library, and so come back through an exported function.
 static bool callsOut(const Function &function) {
@@ -82,36 +67,21 @@ private:
   }
 
   std::optional<Stage> stageOf(const Function &function) {
-    const Attribute *last = findAttribute(function.annotations.attributes, "shader");
-    if (!last)
-      return impliedStage(function);
-    for (const Attribute &shader : function.annotations.attributes) {
-      if (!shader.name->text.equals_insensitive("shader"))
-        continue;
-      if (!textOf(&shader) || !stageNamed(textOf(&shader)->text)) {
-        diagnostics_.error(shader.location, "'shader' takes the name of a stage, such as \"compute\"");
-        return std::nullopt;
-      }
-      if (textOf(last) && textOf(&shader)->text != textOf(last)->text)
-        diagnostics_.error(shader.location, "an entry point has only one stage");
-    }
-    return stageNamed(textOf(last)->text);
+    const Attribute *shader = findAttribute(function.annotations.attributes, "shader");
+    return shader ? dxil::stageNamed(textOf(*shader)) : impliedStage(function);
   }
 
   void checkEntry(const Function &function, Stage stage) {
     if (stage == Stage::Node && options_.shaderModel < dxil::Version{6, 8})
       diagnostics_.error(function.location, "a node needs shader model 6.8");
     if (stage == Stage::Node)
-      checkNode(function, diagnostics_, [&](const Expr &expr) { return emitter_.evaluate(expr); });
-    else
-      forbidNodeAttributes(function, diagnostics_);
+      checkNode(function, diagnostics_);
     if (dxil::isRayStage(stage))
       checkRaySignature(function, stage, diagnostics_);
   }
 
   void checkDeclarations() {
-    for (const Record &record : unit_.records)
-      checkAccessQualifiers(record, diagnostics_);
+
     for (const Function &function : unit_.functions) {
       if (!function.body || function.isSuperseded)
         continue;
@@ -125,10 +95,10 @@ private:
 
   void checkPatchConstantFunction(const Function &hull) {
     const Attribute *attribute = findAttribute(hull.annotations.attributes, "patchconstantfunc");
-    if (!textOf(attribute))
+    if (!attribute)
       return;
     if (const Function *found =
-            emitter_.findFunction(textOf(attribute)->text, attribute->location, "the patch constant function"))
+            emitter_.findFunction(textOf(*attribute), attribute->location, "the patch constant function"))
       patchConstantFunctions_.insert(found);
   }
 

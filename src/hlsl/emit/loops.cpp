@@ -125,6 +125,15 @@ static bool hasOtherExit(const Stmt *stmt) {
                   llvm::any_of(stmt->children, hasOtherExit));
 }
 
+/// The test has been made, so the rest is a loop that tests last.
+void Emitter::emitRest(const Stmt &stmt, Join &exit) {
+  Loop rest = *stmt.loop;
+  rest.testsFirst = false;
+  Stmt rolled = stmt;
+  rolled.loop = &rest;
+  emitRolled(rolled, exit);
+}
+
 void Emitter::emitUnrolled(const Stmt &stmt, Join &exit) {
   unsigned limit = stmt.loop->unrollLimit;
   for (unsigned trip = 0; isReachable() && spend(1, stmt.location); ++trip) {
@@ -137,7 +146,7 @@ void Emitter::emitUnrolled(const Stmt &stmt, Join &exit) {
       // Two inputs may differ by a constant, as in `i = x; i < x + 4`. That loop is valid, though it stays rolled.
       auto *comparison = llvm::dyn_cast<llvm::CmpInst>(test);
       bool hasOneInput = comparison && llvm::any_of(comparison->operands(), llvm::IsaPred<llvm::Constant>);
-      if (!isBounded && hasOneInput && dependsOnInput(test) && !hasOtherExit(stmt.children[0])) {
+      if (!isBounded && hasOneInput && stmt.expr->isCheap && dependsOnInput(test) && !hasOtherExit(stmt.children[0])) {
         const char *message = "this loop cannot be unrolled: its count is not known; give one with [unroll(n)]";
         if (options_.languageVersion > 2016)
           error(stmt.location, message);
@@ -145,14 +154,18 @@ void Emitter::emitUnrolled(const Stmt &stmt, Join &exit) {
           diagnostics_.warning(stmt.location, "unroll", message);
       }
       if (!isBounded) {
-        // The test has been made, so the rest is a loop that tests last.
-        Loop rest = *stmt.loop;
-        rest.testsFirst = false;
-        Stmt rolled = stmt;
-        rolled.loop = &rest;
-        emitRolled(rolled, exit);
+        emitRest(stmt, exit);
         break;
       }
+    }
+    // Without a test, only a counter can end it before it runs.
+    if (!limit && trip > 0 && isReachable() && !exit.edges.empty() && (!stmt.expr || stmt.expr->isConstant) &&
+        stmt.hint == Hint::Unroll &&
+        (trip == MaxAutomaticTrips ||
+         llvm::none_of(assignedSlots(stmt.loop->start, stmt.loop->end),
+                       [&](unsigned slot) { return constantOf(slots_[slot]).has_value(); }))) {
+      emitRest(stmt, exit);
+      break;
     }
     if (isReachable() && trip == std::max(limit, MaxUnrolledTrips)) {
       error(stmt.location, "this loop cannot be unrolled: it does not end within " + llvm::Twine(trip) + " trips");

@@ -49,6 +49,22 @@ Number power(Number base, Number exponent) {
   return (base.apply(Opcode::Log) * exponent).apply(Opcode::Exp);
 }
 
+/// HLSL 2016 multiplies, as FXC does, where that takes few steps. It gives negative bases their powers.
+std::optional<Number> powerByProducts(Number base, Number exponent, size_t components) {
+  const auto *constant = llvm::dyn_cast<llvm::ConstantFP>(exponent.value);
+  double value = constant ? constant->getValueAPF().convertToDouble() : 0.5;
+  if (value != std::trunc(value) || std::abs(value) > 65536)
+    return std::nullopt;
+  auto count = unsigned(std::abs(value));
+  if (llvm::bit_width(count) + llvm::popcount(count) > (value < 0 ? 1 : 2) * int(components) + 3)
+    return std::nullopt;
+  std::optional<Number> product;
+  for (; count; count /= 2, base = base * base)
+    if (count % 2)
+      product = product ? *product * base : base;
+  return !product ? base.constant(1) : value < 0 ? base.constant(1) / *product : *product;
+}
+
 Number arcTangent(Number y, Number x) {
   constexpr double Pi = std::numbers::pi;
   Number angle = (y / x).apply(Opcode::Atan);
@@ -74,8 +90,8 @@ Number classify(Number x, Opcode opcode, dxil::Version model) {
 
 class MathLowering {
 public:
-  MathLowering(Arithmetic &builder, IntrinsicCall &call, dxil::Version model)
-      : builder_(builder), call_(call), model_(model) {
+  MathLowering(Arithmetic &builder, IntrinsicCall &call, const Options &options)
+      : builder_(builder), call_(call), options_(options) {
     for (auto [at, values] : llvm::enumerate(call.arguments)) {
       Numbers &numbers = arguments_.emplace_back();
       for (Value *value : values)
@@ -137,7 +153,7 @@ private:
     case Lowering::Atan2: return arcTangent(x, argument(1));
     case Lowering::Bitcast: return x.bitsAs(call_.expr.type->scalar);
     case Lowering::Clamp: return min(max(x, argument(1)), argument(2));
-    case Lowering::Classify: return classify(x, call_.row.opcode, model_);
+    case Lowering::Classify: return classify(x, call_.row.opcode, options_.shaderModel);
     case Lowering::ColorToBytes: return (arguments_[0][at % 2 ? at : 2 - at] * 255.001953).to(Scalar::Int);
     case Lowering::Degrees: return x * (180 / std::numbers::pi);
     case Lowering::Radians: return x * (std::numbers::pi / 180);
@@ -146,7 +162,11 @@ private:
     case Lowering::Log10: return x.apply(Opcode::Log) * (std::numbers::ln2 / std::numbers::ln10);
     case Lowering::Ldexp: return argument(1).apply(Opcode::Exp) * x;
     case Lowering::Lerp: return x + argument(2) * (argument(1) - x);
-    case Lowering::Pow: return power(x, argument(1));
+    case Lowering::Pow:
+      if (options_.languageVersion <= 2016 && llvm::all_equal(call_.arguments[1]))
+        if (std::optional<Number> product = powerByProducts(x, argument(1), arguments_[0].size()))
+          return *product;
+      return power(x, argument(1));
     case Lowering::Rcp: return x.constant(1) / x;
     case Lowering::Select: return choose(x, argument(1), argument(2));
     case Lowering::Step: return choose(argument(1) < x, x.constant(0), x.constant(1));
@@ -294,14 +314,14 @@ private:
 
   Arithmetic &builder_;
   IntrinsicCall &call_;
-  dxil::Version model_;
+  const Options &options_;
   llvm::SmallVector<Numbers, 3> arguments_;
 };
 
 } // namespace
 
-Values lowerMath(Arithmetic &builder, IntrinsicCall &call, dxil::Version model) {
-  return MathLowering(builder, call, model).lower();
+Values lowerMath(Arithmetic &builder, IntrinsicCall &call, const Options &options) {
+  return MathLowering(builder, call, options).lower();
 }
 
 } // namespace dxkiln::hlsl

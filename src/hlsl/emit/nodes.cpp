@@ -19,7 +19,7 @@ static Value *annotate(Arithmetic &builder, Value *handle, const Type *type) {
 }
 
 void Emitter::readNodeAttributes(const Function &function) {
-  entry_->node = checkNode(function, diagnostics_, [&](const Expr &expr) { return evaluate(expr); });
+  entry_->node = checkNode(function, diagnostics_);
   if (entry_->node.launch == dxil::NodeLaunch::Thread)
     entry_->threads = {1, 1, 1};
 }

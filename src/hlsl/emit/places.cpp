@@ -244,12 +244,17 @@ void Emitter::store(const Place &given, ValuesRef values) {
   if (type->isArray() && !spend(uint64_t(CopyWork) * type->count * type->leafCount, statement_))
     return;
   if (type->isAggregate()) {
-    for (uint32_t at = 0; at < type->count && type->scalarCount; ++at)
-      store(element(given, builder_.getInt32(at), type->element),
-            values.slice(at * type->element->scalarCount, type->element->scalarCount));
+    auto storeNext = [&](const Place &part) {
+      ValuesRef own = values.take_front(part.type->scalarCount);
+      values = values.drop_front(own.size());
+      store(part, own);
+    };
+    for (uint32_t at = 0; at < type->count && !values.empty(); ++at)
+      storeNext(element(given, builder_.getInt32(at), type->element));
     if (type->isStruct())
       for (const Field *field : type->record->members)
-        store(member(given, *field), values.slice(field->firstScalar, field->type->scalarCount));
+        if (!values.empty())
+          storeNext(member(given, *field));
     return;
   }
   if (given.isPrecise)
@@ -257,6 +262,7 @@ void Emitter::store(const Place &given, ValuesRef values) {
   llvm::SmallVector<unsigned, 16> components;
   if (!given.selection.variable) {
     appendComponents(given, 0, components);
+    components.truncate(values.size());
     if (given.bits)
       return storeComponents(given, components,
                              builder_.writeBits(loadComponents(given, components)[0], *given.bits, values[0]));

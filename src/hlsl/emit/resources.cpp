@@ -83,6 +83,9 @@ Resources::Resources(const TranslationUnit &unit, const Options &options, Diagno
   for (const Variable *global : unit.globals)
     if (global->storage == Storage::Uniform && global->type->hasObject && isSplit(*global))
       count += countResources(global->type);
+  for (const Variable *global : unit.globals)
+    if (global->storage == Storage::Uniform && global->type->in(View))
+      count += countResources(global->type->element);
   for (const ConstantBlock *block : unit.blocks)
     if (block->isTextureBuffer)
       blocks_[block].position = count++;
@@ -157,12 +160,13 @@ dxil::ResourceProperties Resources::propertiesOf(const Type *type) {
   return properties;
 }
 
-void Resources::bind(dxil::Resource &resource, const Annotations &annotations, unsigned offset) {
+void Resources::bind(dxil::Resource &resource, const Annotations &annotations, unsigned offset, bool takesAnyLetter) {
   for (const RegisterBinding &binding : annotations.registers) {
-    bool isOwn = binding.letter == dxil::RegisterLetters[unsigned(resource.properties.resourceClass)];
+    bool isOwn = binding.letter == dxil::RegisterLetters[unsigned(resource.properties.resourceClass)] ||
+                 (takesAnyLetter && binding.letter && annotations.registers.size() == 1);
     if (isOwn)
       resource.firstRegister = binding.number + offset;
-    if (isOwn || !binding.letter)
+    if (isOwn || (!binding.letter && binding.space))
       resource.space = binding.space.value_or(0);
   }
 }
@@ -227,10 +231,16 @@ unsigned Resources::positionOf(const Variable &global, unsigned leaf, unsigned i
   unsigned offset = 0;
   for (auto [earlier, count] : passed)
     offset += count * countRegisters(earlier, type->object->resourceClass);
-  bind(resource, global.annotations, offset);
+  bind(resource, global.annotations, offset, sharesRegisters(global.type->withoutArrays()));
   if (options_.stage == dxil::Stage::Library && !isSplit(global) && !type->in(View))
     resource.symbol = mangle(global);
   return entry->second;
+}
+
+unsigned Resources::positionInView(const Variable &view, unsigned leaf, unsigned index) {
+  Variable &contents = viewContents_.try_emplace(view.id, view).first->second;
+  contents.type = view.type->element;
+  return positionOf(contents, leaf, index);
 }
 
 void Resources::layOut(const ConstantBlock &block, Block &layout) {

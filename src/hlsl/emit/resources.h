@@ -16,6 +16,8 @@ public:
   /// The position in the list of a constant buffer, or of the resource at one leaf of a global.
   unsigned positionOf(const ConstantBlock &block);
   unsigned positionOf(const Variable &global, unsigned leaf, unsigned index);
+  /// The same for a leaf of the struct in a `ConstantBuffer<T>`.
+  unsigned positionInView(const Variable &view, unsigned leaf, unsigned index);
   /// In a struct or a `cbuffer` block, each element of an array is a resource of its own, found by its `index`.
   static bool isSplit(const Variable &global);
   /// Bytes from the start of its block.
@@ -34,7 +36,7 @@ private:
 
   void layOut(const ConstantBlock &block, Block &layout);
   void describe(dxil::Resource &resource, const Type *type);
-  void bind(dxil::Resource &resource, const Annotations &annotations, unsigned offset = 0);
+  void bind(dxil::Resource &resource, const Annotations &annotations, unsigned offset = 0, bool takesAnyLetter = false);
   dxil::DataTypeRef reflect(const Type *type);
   dxil::Field reflect(const Field &member);
 
@@ -44,6 +46,8 @@ private:
   llvm::DenseMap<const ConstantBlock *, Block> blocks_;
   llvm::DenseMap<std::tuple<const Variable *, unsigned, unsigned>, unsigned> positions_;
   unsigned nextSplit_ = 0;
+  /// The struct in each `ConstantBuffer<T>` that holds resources, as if it were a global.
+  std::map<unsigned, Variable> viewContents_;
   llvm::DenseMap<const Variable *, unsigned> offsets_;
   llvm::DenseMap<const Type *, dxil::DataTypeRef> reflected_;
 };

@@ -3,30 +3,46 @@
 
 namespace dxkiln::hlsl {
 
+/// Nothing for one that is unknown or wrong.
+std::optional<Attribute> Parser::parseAttribute() {
+  Attribute attribute{peek().name, peek().location};
+  if (!accept(tok::identifier)) {
+    syntaxError("an attribute");
+    return std::nullopt;
+  }
+  attribute.info = findAttributeInfo(attribute.name->text);
+  if (!attribute.info) {
+    diagnostics_.warning(attribute.location, "unknown-attributes",
+                         "the unknown attribute " + quote(attribute.name) + " is ignored");
+    position_ = at(tok::l_paren) ? skipBrackets(position_) : position_;
+    return std::nullopt;
+  }
+  // The parameter that it names may come later.
+  if (attribute.info->arguments == "p" && accept(tok::l_paren)) {
+    attribute.arguments = unit_.copy<Expr *>(check_.string(attribute.location, expectName()->text));
+    expect(tok::r_paren);
+  } else if (at(tok::l_paren)) {
+    attribute.arguments = unit_.copy<Expr *>(parseArguments());
+  }
+  return check_.checkAttributeArguments(attribute) ? std::optional(attribute) : std::nullopt;
+}
+
 llvm::ArrayRef<Attribute> Parser::parseAttributes() {
   llvm::SmallVector<Attribute, 4> attributes;
   while (at(tok::l_square)) {
-    // Attributes in double brackets are for Vulkan.
-    if (peek(1).is(tok::l_square)) {
+    // Other attributes in double brackets are for Vulkan.
+    bool isDouble = peek(1).is(tok::l_square);
+    if (isDouble && !(peek(2).name && peek(2).name->text == "maybe_unused")) {
       position_ = skipBrackets(position_);
       continue;
     }
-    take();
-    do {
-      Attribute attribute{peek().name, peek().location};
-      if (!accept(tok::identifier)) {
-        syntaxError("an attribute");
-        return {};
-      }
-      // This one names a parameter, which may come later.
-      if (attribute.name->text.equals_insensitive("MaxRecordsSharedWith") && accept(tok::l_paren)) {
-        attribute.arguments = unit_.copy<Expr *>(check_.string(attribute.location, expectName()->text));
-        expect(tok::r_paren);
-      } else if (at(tok::l_paren))
-        attribute.arguments = unit_.copy<Expr *>(parseArguments());
-      attributes.push_back(attribute);
-    } while (accept(tok::comma));
-    expect(tok::r_square);
+    position_ += 1 + isDouble;
+    do
+      if (std::optional<Attribute> attribute = parseAttribute())
+        attributes.push_back(*attribute);
+    while (accept(tok::comma));
+    if (expect(tok::r_square) && isDouble)
+      expect(tok::r_square);
   }
   return attributes.empty() ? llvm::ArrayRef<Attribute>() : unit_.copy<Attribute>(attributes);
 }
@@ -39,7 +55,7 @@ RegisterBinding Parser::parseRegister() {
     Location location = peek().location;
     llvm::StringRef text = expectName()->text;
     unsigned number = 0;
-    if (text.starts_with("space") && !text.drop_front(5).getAsInteger(10, number)) {
+    if (!binding.space && text.starts_with("space") && !text.drop_front(5).getAsInteger(10, number)) {
       binding.space = number;
     } else if (llvm::StringRef("tubsci").contains(llvm::toLower(text[0])) &&
                (text.size() == 1 || !text.drop_front().getAsInteger(10, number))) {
@@ -54,14 +70,14 @@ RegisterBinding Parser::parseRegister() {
         expect(tok::r_square);
       }
     } else if (at(tok::comma) && !binding.letter && text.size() >= 2 && text[1] == 's') {
-      // A binding for one profile, as in `register(ps, t0)`.
+      binding.isForProfile = true;
       appliesHere = text[0] == "pvghdcl"[std::min(unsigned(options_.stage), 6U)];
     } else {
       failAt(location, "'" + text + "' is not a register, such as t0, or a space, such as space1");
     }
   } while (accept(tok::comma));
   expect(tok::r_paren);
-  return appliesHere ? binding : RegisterBinding{};
+  return appliesHere ? binding : RegisterBinding{binding.location, 0, true};
 }
 
 void Parser::parsePackOffset(Annotations &annotations) {
@@ -103,15 +119,20 @@ void Parser::parseAnnotations(Annotations &annotations) {
   while (accept(tok::colon)) {
     const Token &token = peek();
     if (token.is(Keyword::Register)) {
-      if (RegisterBinding binding = parseRegister(); binding.location.isValid())
-        registers.push_back(binding);
+      registers.push_back(parseRegister());
     } else if (token.is(Keyword::PackOffset)) {
+      if (!block_)
+        diagnostics_.error(token.location, "only a variable in a constant buffer has a packoffset");
       parsePackOffset(annotations);
     } else if (!token.is(tok::identifier)) {
       syntaxError("a semantic, register or packoffset");
     } else if (peek(1).is(tok::l_paren) && (token.name->text == "read" || token.name->text == "write")) {
       annotations.hasPayloadAccess = true;
-      (token.name->text == "read" ? annotations.readStages : annotations.writeStages) |= parsePayloadStages();
+      uint8_t &stages = token.name->text == "read" ? annotations.readStages : annotations.writeStages;
+      if (stages || !currentRecord())
+        diagnostics_.error(token.location, stages ? quote(token.name) + " is already given"
+                                                  : "only a payload's fields have access qualifiers");
+      stages = parsePayloadStages();
     } else {
       unsigned target = 0;
       if (llvm::StringRef text = token.name->text;

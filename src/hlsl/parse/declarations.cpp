@@ -37,38 +37,23 @@ void Parser::parseGlobalDeclaration() {
 
 void Parser::parseNamespace() {
   take();
-  llvm::SaveAndRestore outer(symbols_.scope);
-  std::deque<Nesting> levels;
-  do {
-    if (!at(tok::l_brace) && peek(1).is(tok::coloncolon))
-      levels.emplace_back(*this);
-    Location location = peek().location;
-    bool isUnnamed = at(tok::l_brace);
-    Name *name = isUnnamed ? source_.intern("(anonymous namespace)") : expectName();
-    Decl *earlier = symbols_.lookupHere(name);
-    if (!earlier && name->text == "dx")
-      earlier = symbols_.lookupIn(symbols_.scope, name);
-    Namespace *space = earlier ? earlier->as<Namespace>() : nullptr;
-    if (!space) {
-      space = unit_.make<Namespace>();
-      space->name = name;
-      space->location = location;
-      if (accept(tok::equal)) {
-        Decl *target = parseName().decl;
-        if (!target || !target->as<Namespace>())
-          return failAt(location, "an alias must name a namespace");
-        space->scope = target->as<Namespace>()->scope;
-        check_.declare(space);
-        expect(tok::semi);
-        return;
-      }
-      space->scope = symbols_.makeScope(symbols_.scope, name);
-      check_.declare(space);
-      if (isUnnamed)
-        symbols_.scope->opened.push_back(space->scope);
-    }
-    symbols_.scope = space->scope;
-  } while (accept(tok::coloncolon));
+  Location location = peek().location;
+  bool isUnnamed = at(tok::l_brace);
+  Name *name = isUnnamed ? source_.intern("(anonymous namespace)") : expectName();
+  Decl *earlier = symbols_.lookupHere(name);
+  if (!earlier && name->text == "dx")
+    earlier = symbols_.lookupIn(symbols_.scope, name);
+  Namespace *space = earlier ? earlier->as<Namespace>() : nullptr;
+  if (!space) {
+    space = unit_.make<Namespace>();
+    space->name = name;
+    space->location = location;
+    space->scope = symbols_.makeScope(symbols_.scope, name);
+    check_.declare(space);
+    if (isUnnamed)
+      symbols_.scope->opened.push_back(space->scope);
+  }
+  llvm::SaveAndRestore outer(symbols_.scope, space->scope);
   if (expect(tok::l_brace))
     parseDeclarationsUntil(tok::r_brace);
   expect(tok::r_brace);
@@ -79,13 +64,15 @@ void Parser::parseConstantBlock(llvm::ArrayRef<Attribute> attributes) {
   block->isTextureBuffer = take().is(Keyword::TBuffer);
   block->location = peek().location;
   block->name = expectName()->text;
-  block->annotations.attributes = attributes;
+  check_.checkAttributeSites(attributes, 0);
   block->firstVariable = unit_.variableCount;
   block->scope = symbols_.scope;
   parseAnnotations(block->annotations);
   for (const RegisterBinding &binding : block->annotations.registers)
     if (char wanted = block->isTextureBuffer ? 't' : 'b'; binding.letter && binding.letter != wanted)
       diagnostics_.error(binding.location, "this buffer needs a '" + llvm::Twine(wanted) + "' register");
+    else if (binding.isForProfile)
+      diagnostics_.error(binding.location, "a buffer's register holds for all profiles");
   unit_.blocks.push_back(block);
   llvm::SaveAndRestore outer(block_, block);
   if (expect(tok::l_brace))
@@ -139,6 +126,23 @@ void Parser::parseStaticAssert() {
   expect(tok::semi);
 }
 
+void Parser::parseAlias(const Specifiers &specifiers, const Declarator &declarator) {
+  checkModifiers(specifiers, Declared::Alias);
+  if (currentRecord())
+    diagnostics_.error(specifiers.location, "a struct cannot hold a typedef; write 'using Name = Type;'");
+  Annotations annotations;
+  parseAnnotations(annotations);
+  if (annotations.semantic)
+    diagnostics_.error(annotations.semanticLocation, "a typedef has no semantic");
+  TypeName *alias = symbols_.makeTypeName(declarator.name, declarator.location, declarator.type);
+  alias->isConst = specifiers.isConst;
+  check_.declare(alias);
+  if (Record *record = declarator.type->record; record && !record->name && !declarator.type->isArray()) {
+    record->name = declarator.name;
+    record->qualifiedName = qualify(symbols_.scope, declarator.name->text);
+  }
+}
+
 void Parser::parseDeclaration(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorImpl<Stmt *> *statements) {
   if (at(Keyword::Using))
     return parseUsing();
@@ -160,13 +164,7 @@ void Parser::parseDeclaration(llvm::ArrayRef<Attribute> attributes, llvm::SmallV
     if (at(tok::l_paren))
       return parseFunction(specifiers, declarator);
     if (specifiers.isTypedef) {
-      TypeName *alias = symbols_.makeTypeName(declarator.name, declarator.location, declarator.type);
-      alias->isConst = specifiers.isConst;
-      check_.declare(alias);
-      if (Record *record = declarator.type->record; record && !record->name && !declarator.type->isArray()) {
-        record->name = declarator.name;
-        record->qualifiedName = qualify(symbols_.scope, declarator.name->text);
-      }
+      parseAlias(specifiers, declarator);
     } else if (currentRecord() && !specifiers.isStatic) {
       parseField(specifiers, declarator);
     } else {
@@ -193,7 +191,7 @@ Expr *Parser::parseInitializer() {
 
 void Parser::parseVariableInitializer(const Specifiers &specifiers, Variable &variable) {
   bool isSamplerState = at(tok::equal) && peek(1).is(Keyword::SamplerStateBlock);
-  if (isSamplerState || (at(tok::l_brace) && variable.type->withoutArrays()->isObject())) {
+  if (isSamplerState || at(tok::l_brace)) {
     diagnostics_.warning(peek().location, "effects-syntax", "this state block of the effect framework is ignored");
     position_ = skipBrackets(position_ + (isSamplerState ? 2 : 0));
     return;
@@ -212,9 +210,10 @@ void Parser::parseVariableInitializer(const Specifiers &specifiers, Variable &va
   {
     llvm::SaveAndRestore recorded(check_.effects, variable.isGlobal() && !check_.function ? &effects : check_.effects);
     initializer = parseInitializer();
+    if (specifiers.isAuto && initializer->kind == ExprKind::InitializerList)
+      initializer = check_.error(initializer->location, "'auto' cannot take its type from a list in braces");
     if (specifiers.isAuto)
-      variable.type =
-          initializer->kind == ExprKind::InitializerList ? types_.error() : check_.concrete(initializer->type);
+      variable.type = check_.concrete(initializer->type);
     if (failed_)
       return;
     initializer = check_.initialize(variable.type, initializer);
@@ -227,6 +226,9 @@ void Parser::parseVariableInitializer(const Specifiers &specifiers, Variable &va
   variable.initializer = initializer;
   variable.isConstant = variable.isConst && initializer->isConstant && variable.storage != Storage::Uniform &&
                         variable.storage != Storage::GroupShared;
+  if (currentRecord() && variable.scope == symbols_.scope && !variable.scope->record->isComplete &&
+      !variable.isConstant)
+    diagnostics_.error(variable.location, "only a constant can be given its value inside its struct");
   if (variable.storage == Storage::Static && !initializer->isConstant && !check_.function)
     unit_.initializerEffects[&variable] = std::move(effects);
 }
@@ -254,13 +256,9 @@ Variable *Parser::parseVariable(const Specifiers &specifiers, const Declarator &
                     : specifiers.isStatic || declarator.qualifier ? Storage::Static
                     : isLocal                                     ? Storage::Local
                                                                   : Storage::Uniform;
-  if (specifiers.isIn || specifiers.isOut || specifiers.isExport || specifiers.isInline)
-    diagnostics_.error(specifiers.location, "a variable cannot be 'in', 'out', 'export' or 'inline'");
-  else if (isLocal &&
-           (specifiers.isUniform || specifiers.isExtern || (specifiers.isGroupShared && !specifiers.isStatic)))
-    diagnostics_.error(specifiers.location, "a local variable cannot be 'uniform', 'extern' or 'groupshared'");
-  else if (specifiers.isStatic && (specifiers.isUniform || specifiers.isExtern))
-    diagnostics_.error(specifiers.location, "a static variable cannot be 'uniform' or 'extern'");
+  checkModifiers(specifiers, isLocal ? Declared::Local : currentRecord() ? Declared::StaticMember : Declared::Global);
+  if (specifiers.isExtern && (declarator.type->kind == TypeKind::String || declarator.type->in(Subobject)))
+    diagnostics_.error(specifiers.location, "a string or a subobject cannot be 'extern'");
 
   Decl *earlier = declarator.qualifier ? symbols_.lookupIn(declarator.qualifier, declarator.name) : nullptr;
   Variable *variable = earlier ? earlier->as<Variable>() : nullptr;

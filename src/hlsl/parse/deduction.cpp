@@ -7,10 +7,7 @@ namespace dxkiln::hlsl {
 class Parser::Deduction {
 public:
   Deduction(Parser &parser, const Template &pattern, llvm::MutableArrayRef<std::optional<TemplateArgument>> deduced)
-      : parser_(parser), tokens_(parser.tokens_), pattern_(pattern), deduced_(deduced), strength_(deduced.size()) {
-    for (auto [argument, strength] : llvm::zip(deduced, strength_))
-      strength = argument ? Given : Unknown;
-  }
+      : parser_(parser), tokens_(parser.tokens_), pattern_(pattern), deduced_(deduced), sources_(deduced.size()) {}
 
   /// The position of the comma or closing bracket that ends the parameter or argument at `at`.
   unsigned endOfItem(unsigned at) const {
@@ -38,21 +35,14 @@ public:
   }
 
 private:
-  /// A literal's type yields to any other.
-  enum Strength : uint8_t { Unknown, FromLiteral, Firm, Given };
-
   bool bind(const Name *name, TemplateArgument argument) {
-    for (auto [parameter, deduced, strength] : llvm::zip(pattern_.parameters, deduced_, strength_)) {
-      if (parameter.name != name || strength == Given)
+    for (auto [parameter, deduced, source] : llvm::zip(pattern_.parameters, deduced_, sources_)) {
+      if (parameter.name != name || (deduced && !source))
         continue;
-      const Type *type = argument.value ? nullptr : parser_.check_.concrete(argument.type)->canonical;
-      Strength own = type && type != argument.type->canonical ? FromLiteral : Firm;
-      if (own == strength && (argument.value ? argument.value != deduced->value : type != deduced->type))
+      if (source && (argument.value ? argument.value != source->value : !argument.type->sameAs(source->type)))
         return false;
-      if (own > strength) {
-        deduced = TemplateArgument{type, argument.value};
-        strength = own;
-      }
+      source = argument;
+      deduced = {argument.value ? nullptr : parser_.check_.concrete(argument.type)->canonical, argument.value};
     }
     return true;
   }
@@ -121,7 +111,8 @@ private:
   llvm::ArrayRef<Token> tokens_;
   const Template &pattern_;
   llvm::MutableArrayRef<std::optional<TemplateArgument>> deduced_;
-  llvm::SmallVector<Strength, 4> strength_;
+  /// What each was deduced from, where a literal still has its own type. Nothing for one that was given.
+  llvm::SmallVector<std::optional<TemplateArgument>, 4> sources_;
 };
 
 bool Parser::deduceFromCall(Template &pattern, llvm::ArrayRef<Expr *> arguments,

@@ -52,6 +52,8 @@ std::optional<Operator> assignmentOperator(tok::TokenKind kind) {
   }
 }
 
+bool isValue(Decl *decl) { return decl && (decl->as<Variable>() || decl->as<Field>()); }
+
 } // namespace
 
 Expr *Parser::parseExpression() {
@@ -132,8 +134,16 @@ Expr *Parser::parseUnary() {
   bool isCast = atType(&end) && !(end && tokens_[end].is(tok::l_paren));
   llvm::SaveAndRestore brackets(inTemplateArguments_, false);
   if (!isCast) {
+    // Parentheses around a function's name keep a macro of that name from expanding.
+    if (peek().isName() && peek(1).is(tok::r_paren) && peek(2).is(tok::l_paren) &&
+        !isValue(symbols_.lookup(peek().name))) {
+      Callee callee{peek().name, peek().location};
+      position_ += 2;
+      return parsePostfix(check_.call(callee, parseArguments()));
+    }
     Expr *inner = parseExpression();
     expect(tok::r_paren);
+    inner->isParenthesized = true;
     return parsePostfix(inner);
   }
   const Type *type = parseTypeName();

@@ -1,4 +1,5 @@
 // Functions and methods: signatures, redeclarations and bodies.
+#include "dxil/names.h"
 #include "hlsl/parse/parser.h"
 
 namespace dxkiln::hlsl {
@@ -13,14 +14,9 @@ void Parser::parseParameter(Function &function) {
   parameter->isIn = specifiers.isIn || !specifiers.isOut;
   parameter->isGroupShared = parameter->isAtomicTarget = parameter->hasDynamicComponent = specifiers.isGroupShared;
   parameter->annotations = declarator.annotations;
-  parameter->annotations.isUniform = specifiers.isUniform;
+
   parseAnnotations(parameter->annotations);
-  if (specifiers.isStatic || specifiers.isExtern || specifiers.isTypedef || specifiers.isExport || specifiers.isAuto)
-    diagnostics_.error(specifiers.location, "a parameter cannot be 'static', 'extern', 'typedef', 'export' or 'auto'");
-  else if (specifiers.isGroupShared && (specifiers.isIn || specifiers.isOut))
-    diagnostics_.error(specifiers.location, "a groupshared parameter cannot be 'in' or 'out'");
-  else if (specifiers.isOut && (specifiers.isConst || specifiers.isUniform))
-    diagnostics_.error(specifiers.location, "an 'out' parameter cannot be 'const' or 'uniform'");
+  checkModifiers(specifiers, Declared::Parameter);
   if (accept(tok::equal)) {
     llvm::SaveAndRestore effects(check_.effects, &function.effects);
     parameter->initializer = check_.initialize(parameter->type, parseInitializer());
@@ -28,6 +24,25 @@ void Parser::parseParameter(Function &function) {
   if (parameter->type->isVoid())
     diagnostics_.error(specifiers.location, "a parameter cannot be void");
   function.parameters.push_back(parameter);
+}
+
+void Parser::checkOperator(const Function &function) {
+  llvm::StringRef spelling = function.name->text.substr(strlen("operator"));
+  size_t count = function.parameters.size();
+  bool isUnary = spelling == "~" || spelling == "!";
+  bool mayBeUnary = isUnary || spelling == "+" || spelling == "-" || spelling == "*" || spelling == "&";
+  if (!function.self)
+    diagnostics_.error(function.location, "an operator must be a method that is not static");
+  else if (spelling != "()" && !(count == 0 ? mayBeUnary : count == 1 && !isUnary))
+    diagnostics_.error(function.location, "this method has the wrong number of parameters for '" + spelling + "'");
+}
+
+void Parser::checkDefaultArguments(const Function &function) {
+  auto hasDefault = [](const Variable *parameter) { return parameter->initializer != nullptr; };
+  const auto *lacking =
+      std::find_if_not(llvm::find_if(function.parameters, hasDefault), function.parameters.end(), hasDefault);
+  if (lacking != function.parameters.end())
+    diagnostics_.error((*lacking)->location, "this parameter needs a default value, as the one before it has");
 }
 
 Function *Parser::parseSignature(const Specifiers &specifiers, const Declarator &declarator) {
@@ -41,15 +56,12 @@ Function *Parser::parseSignature(const Specifiers &specifiers, const Declarator 
   function.isExported = specifiers.isExport;
   function.hasConstResult = specifiers.isConst;
   function.annotations = declarator.annotations;
-  if (specifiers.isGroupShared || specifiers.isUniform || specifiers.isExtern || specifiers.isIn || specifiers.isOut ||
-      specifiers.isTypedef || specifiers.isAuto)
-    diagnostics_.error(specifiers.location,
-                       "a function takes none of these modifiers but 'static', 'inline', 'export' and 'precise'");
+  checkModifiers(specifiers, function.scope->record ? Declared::Method : Declared::Function);
+  if (declarator.type->kind == TypeKind::String)
+    diagnostics_.error(specifiers.location, "a function cannot return a string");
   else if (specifiers.declaresType && declarator.type->record &&
            declarator.type->record->location > specifiers.location)
     diagnostics_.error(specifiers.location, "a type cannot be defined in a function's result");
-  else if (specifiers.isStatic && specifiers.isExport)
-    diagnostics_.error(specifiers.location, "a static function cannot be exported");
 
   llvm::SaveAndRestore scope(symbols_.scope, function.scope);
   expect(tok::l_paren);
@@ -61,7 +73,8 @@ Function *Parser::parseSignature(const Specifiers &specifiers, const Declarator 
     while (accept(tok::comma));
   }
   expect(tok::r_paren);
-  function.isConstMethod = accept(Keyword::Const);
+  if (at(Keyword::Const))
+    failAt(peek().location, "HLSL has no const methods; a const object may call any method");
   function.result = parseArrayBounds(function.result);
   parseAnnotations(function.annotations);
 
@@ -72,17 +85,18 @@ Function *Parser::parseSignature(const Specifiers &specifiers, const Declarator 
   if (owner->record && !function.isStatic && symbols_.depth == 0) {
     function.self = symbols_.makeVariable(nullptr, function.location, &owner->record->type, Storage::Parameter);
     function.self->isOut = true;
-    function.self->isConst = function.isConstMethod;
   }
+  if (function.name->text.starts_with("operator") && llvm::isPunct(function.name->text.back()) &&
+      function.name->text.back() != '_')
+    checkOperator(function);
   return &function;
 }
 
 bool haveSameParameters(const Function &a, const Function &b) {
-  return a.isConstMethod == b.isConstMethod &&
-         llvm::equal(a.parameters, b.parameters, [](const Variable *x, const Variable *y) {
-           return x->type->sameAs(y->type) && !differInPromotion(x->type, y->type) && x->isOut == y->isOut &&
-                  x->isGroupShared == y->isGroupShared;
-         });
+  return llvm::equal(a.parameters, b.parameters, [](const Variable *x, const Variable *y) {
+    return x->type->sameAs(y->type) && !differInPromotion(x->type, y->type) && x->isOut == y->isOut &&
+           x->isGroupShared == y->isGroupShared;
+  });
 }
 
 /// The function that this declaration stands for: an earlier one with the same parameters, or else itself.
@@ -109,8 +123,11 @@ Function *Parser::mergeWithEarlier(Function *function, Scope *where) {
     earlier->isExported |= function->isExported;
     llvm::SmallVector<Attribute> attributes(earlier->annotations.attributes);
     llvm::append_range(attributes, function->annotations.attributes);
-    for (auto [old, parameter] : llvm::zip(earlier->parameters, function->parameters))
+    for (auto [old, parameter] : llvm::zip(earlier->parameters, function->parameters)) {
+      if (old->initializer && parameter->initializer)
+        diagnostics_.error(parameter->location, "an earlier declaration has given this parameter its default value");
       old->initializer = parameter->initializer = parameter->initializer ? parameter->initializer : old->initializer;
+    }
     earlier->effects.globals.append(function->effects.globals);
     earlier->effects.calls.append(function->effects.calls);
     if (at(tok::l_brace)) {
@@ -137,6 +154,13 @@ void Parser::parseFunction(const Specifiers &specifiers, const Declarator &decla
   if (failed_)
     return;
   function = mergeWithEarlier(function, function->scope);
+  checkDefaultArguments(*function);
+  if (const Attribute *shader = findAttribute(function->annotations.attributes, "shader"))
+    checkStageAttributes(*function,
+                         function->name->text == options_.entryPoint && options_.stage != dxil::Stage::Library
+                             ? options_.stage
+                             : *dxil::stageNamed(textOf(*shader)),
+                         diagnostics_);
   if (!at(tok::l_brace) || symbols_.depth) {
     expect(tok::semi);
   } else if (Record *record = currentRecord()) {
@@ -182,8 +206,8 @@ void Parser::requireBody(Function &function, Location use) {
       return;
     }
   }
-  bool isInstance = function.origin || (function.scope->record && function.scope->record->origin);
-  Diagnostics::Instantiation instantiation(diagnostics_, isInstance ? use : Location(), function.name->text);
+
+  Diagnostics::Instantiation instantiation(diagnostics_, isInstance(function) ? use : Location(), function.name->text);
   // A body that is parsed at the end of its struct sees the types around a local struct.
   Detour detour(*this, std::exchange(function.deferredBody, 0), function.scope, /*keepLocals=*/use.isInvalid());
   Nesting nesting(*this, 4);

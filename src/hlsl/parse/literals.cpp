@@ -41,7 +41,8 @@ Expr *Parser::parseInteger(Location location, llvm::StringRef text) {
   llvm::StringRef digits = text.rtrim("uUlL");
   llvm::StringRef suffix = text.drop_front(digits.size());
   uint64_t value = 0;
-  if (digits.getAsInteger(0, value) || suffix.size() > 3)
+  if (digits.getAsInteger(0, value) ||
+      !llvm::is_contained({"", "u", "l", "ul", "lu", "ll", "ull", "llu"}, suffix.lower()))
     return check_.error(location, "'" + text + "' is not an integer of at most 64 bits");
   bool isUnsigned = suffix.contains_insensitive('u');
   bool isLong = suffix.contains_insensitive(options_.languageVersion < Version202x ? "ll" : "l");

@@ -138,7 +138,7 @@ static bool startsSpecifiers(Keyword keyword) {
   case UNorm:
   case Unsigned:
   case Void:
-  case Volatile:
+
   case Centroid:
   case Linear:
   case NoInterpolation:
@@ -185,8 +185,13 @@ bool Parser::atType(unsigned *end) {
 
 bool Parser::atDeclaration() {
   unsigned end = 0;
-  if (atType(&end))
-    return !end || !tokens_[end].is(tok::l_paren);
+  if (atType(&end)) {
+    // As in C++, `int(x) = 1` declares.
+    unsigned length = end - position_;
+    return !end || !peek(length).is(tok::l_paren) ||
+           (peek(length + 1).isName() && peek(length + 2).is(tok::r_paren) &&
+            (peek(length + 3).is(tok::equal) || peek(length + 3).is(tok::l_square)));
+  }
   // Two names in a row can only be a declaration, here with an unknown type.
   return peek().isName() && peek(1).isName();
 }

@@ -2,6 +2,7 @@
 // A template is kept as a position in the tokens, and is parsed again for each instance.
 #pragma once
 
+#include "hlsl/ast/attributes.h"
 #include "hlsl/check/checker.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -9,6 +10,8 @@
 namespace dxkiln::hlsl {
 
 using ConstantEvaluator = llvm::function_ref<std::optional<int64_t>(const Expr &)>;
+
+enum class Declared : uint8_t { Global, Local, Parameter, Field, StaticMember, Function, Method, Alias };
 
 class Parser final : CheckerHost {
 public:
@@ -24,7 +27,7 @@ private:
     bool isStatic = false;
     bool isConst = false;
     bool isGroupShared = false;
-    bool isUniform = false;
+
     bool isExtern = false;
     bool isInline = false;
     bool isExport = false;
@@ -35,6 +38,7 @@ private:
     /// It defines or declares a struct or enumeration, so it may stand alone.
     bool declaresType = false;
     uint8_t modifiers = 0;
+    llvm::SmallVector<const Token *, 2> words;
     Annotations annotations;
   };
 
@@ -119,9 +123,13 @@ private:
   bool atDeclaration();
   const Type *builtinInstance(const BuiltinTemplate &pattern, Location location, const TemplateArguments &arguments);
 
+  // modifiers.cpp
+  bool parseModifier(Specifiers &specifiers);
+  void checkModifiers(const Specifiers &specifiers, Declared what);
+
   // specifiers.cpp
   Specifiers parseSpecifiers(llvm::ArrayRef<Attribute> attributes = {});
-  bool parseModifier(Specifiers &specifiers);
+
   void parseBaseType(Specifiers &specifiers);
   const Type *applyModifiers(const Specifiers &specifiers);
   const Type *parseTypeName();
@@ -131,6 +139,7 @@ private:
 
   // annotations.cpp
   llvm::ArrayRef<Attribute> parseAttributes();
+  std::optional<Attribute> parseAttribute();
   void parseAnnotations(Annotations &annotations);
   RegisterBinding parseRegister();
   void parsePackOffset(Annotations &annotations);
@@ -143,6 +152,7 @@ private:
   void parseConstantBlock(llvm::ArrayRef<Attribute> attributes);
   void parseUsing();
   void parseStaticAssert();
+  void parseAlias(const Specifiers &specifiers, const Declarator &declarator);
   /// Variables, typedefs, fields or a function. Code that must run here is added to `statements`.
   void parseDeclaration(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorImpl<Stmt *> *statements);
   Variable *parseVariable(const Specifiers &specifiers, const Declarator &declarator,
@@ -163,6 +173,8 @@ private:
   void parseFunction(const Specifiers &specifiers, const Declarator &declarator);
   Function *parseSignature(const Specifiers &specifiers, const Declarator &declarator);
   void parseParameter(Function &function);
+  void checkOperator(const Function &function);
+  void checkDefaultArguments(const Function &function);
   Function *mergeWithEarlier(Function *function, Scope *where);
   void parseBody(Function &function);
   void requireBody(Function &function, Location use) override;
@@ -172,6 +184,8 @@ private:
   bool parseTemplateParameters(Template &pattern);
   void classifyTemplate(Template &pattern);
   void declareTemplate(Template &pattern);
+  bool repeats(const Template &pattern, const Template &earlier) const;
+  const Type *parseTemplateName();
   void completeTemplate(Template &forward, const Template &definition);
   void parseFunctionSpecialization();
   void findOutsideDefinition(Function &function);
@@ -199,14 +213,22 @@ private:
   Stmt *parseBlock(bool opensScope = true);
   void parseStatement(llvm::SmallVectorImpl<Stmt *> &statements);
   Stmt *parseControl(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorImpl<Stmt *> &statements);
-  Stmt *parseSubstatement();
+  /// With `sharesScope`, it may not declare a name again that the statement's head has declared.
+  Stmt *parseSubstatement(bool sharesScope = true);
   Expr *parseCondition(llvm::SmallVectorImpl<Stmt *> &before);
   Stmt *parseIf(llvm::ArrayRef<Attribute> attributes);
   Stmt *parseLoop(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorImpl<Stmt *> &outer);
-  Stmt *parseSwitch(llvm::ArrayRef<Attribute> attributes);
-  Stmt *parseCase(const Type *type, llvm::SmallDenseSet<int64_t> &seen, bool &hasDefault);
+
   Stmt *parseReturn();
   EffectsMark markEffects() const;
+  Hint hintOf(llvm::ArrayRef<Attribute> attributes, AttributeSite site);
+
+  // switches.cpp
+  struct SwitchBody;
+  Stmt *parseSwitch(llvm::ArrayRef<Attribute> attributes);
+  void parseCases(SwitchBody &body);
+  void parseCase(SwitchBody &body);
+  bool holdsCase(unsigned open) const;
 
   // expressions.cpp
   Expr *parseExpression();

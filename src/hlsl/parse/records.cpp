@@ -1,4 +1,5 @@
 // Structs, classes, interfaces and enumerations.
+#include "hlsl/check/ray_stages.h"
 #include "hlsl/parse/parser.h"
 
 namespace dxkiln::hlsl {
@@ -10,12 +11,22 @@ const Type *Parser::parseStruct(llvm::ArrayRef<Attribute> attributes) {
   if (llvm::ArrayRef<Attribute> own = parseAttributes(); !own.empty())
     attributes = own;
   Location location = peek().location;
+  auto define = [&](Record &record) {
+    check_.checkAttributeSites(attributes, OnRecord);
+    record.isClass = !keyword.is(Keyword::Struct);
+    record.isInterface = keyword.is(Keyword::Interface);
+    record.attributes = attributes;
+    parseStructDefinition(record);
+  };
   bool defines =
       at(tok::l_brace) || at(tok::colon) || peek(1).is(tok::l_brace) || peek(1).is(tok::colon) || peek(1).is(tok::semi);
   if (!defines && (!peek().isName() || symbols_.lookup(peek().name))) {
     ResolvedName name = parseName();
     if (!name.type)
       failAt(location, quote(name.name) + " is not a struct");
+    else if (name.qualifier && (at(tok::l_brace) || at(tok::colon)) && name.type->isStruct() &&
+             !name.type->record->isComplete)
+      define(*name.type->record);
     return name.type ? name.type : types_.error();
   }
   Name *name = peek().isName() ? take().name : nullptr;
@@ -27,16 +38,14 @@ const Type *Parser::parseStruct(llvm::ArrayRef<Attribute> attributes) {
     record = symbols_.makeRecord(name, location);
     check_.declare(symbols_.makeTypeName(name, location, &record->type));
   }
-  if (hasBody) {
-    record->isClass = !keyword.is(Keyword::Struct);
-    record->isInterface = keyword.is(Keyword::Interface);
-    record->attributes = attributes;
-    parseStructDefinition(*record);
-  }
+  if (hasBody)
+    define(*record);
   return &record->type;
 }
 
 void Parser::parseBases(Record &record) {
+  if (record.isInterface)
+    diagnostics_.error(record.location, "an interface has no bases");
   do {
     if (peek().name && llvm::is_contained({"public", "private", "protected", "virtual"}, peek().name->text))
       return failAt(peek().location, "HLSL has no " + quote(peek().name) + " bases");
@@ -70,6 +79,7 @@ void Parser::parseStructDefinition(Record &record) {
   position_ = end;
   expect(tok::r_brace);
   record.isComplete = true;
+  checkAccessQualifiers(record, diagnostics_);
   if (record.type.structCount > MaxScalars)
     stopAt(record.location, "this struct holds more than " + llvm::Twine(MaxScalars) + " structs");
   if (record.depth > MaxStructDepth)
@@ -118,6 +128,7 @@ void Parser::addBitField(Record &record, const Declarator &declarator, Expr *wid
 
 void Parser::parseField(const Specifiers &specifiers, const Declarator &declarator) {
   Record &record = *currentRecord();
+  checkModifiers(specifiers, Declared::Field);
   Decl *named = peek(1).isName() ? symbols_.lookup(peek(1).name) : nullptr;
   bool namesConstant = named && named->as<Variable>() && named->as<Variable>()->isConstant &&
                        options_.languageVersion >= 2021 && declarator.type->isScalar() &&
@@ -127,8 +138,8 @@ void Parser::parseField(const Specifiers &specifiers, const Declarator &declarat
     return addBitField(record, declarator, parseAssignment());
   }
   const Type *type = declarator.type;
-  if (specifiers.isGroupShared || specifiers.isUniform || specifiers.isExtern || specifiers.isIn || specifiers.isOut)
-    diagnostics_.error(specifiers.location, "a field cannot be 'groupshared', 'uniform', 'extern', 'in' or 'out'");
+  if (type->withoutArrays()->kind == TypeKind::String || type->in(Subobject))
+    diagnostics_.error(specifiers.location, "a field cannot be a string or a subobject");
   if (record.isInterface || (type->isArray() && type->count == 0))
     diagnostics_.error(declarator.location,
                        record.isInterface ? "an interface has no fields" : "a field's array needs a length");
@@ -139,8 +150,7 @@ void Parser::parseField(const Specifiers &specifiers, const Declarator &declarat
   field->annotations = declarator.annotations;
   parseAnnotations(field->annotations);
   record.type.hasPreciseField |= field->annotations.precise;
-  if (!field->annotations.registers.empty())
-    diagnostics_.error(field->annotations.registers[0].location, "a field has no register");
+
   if (at(tok::equal))
     failAt(peek().location, "a field cannot have a default value");
   if (Decl *earlier = symbols_.lookupHere(field->name); earlier && field->name == record.name)

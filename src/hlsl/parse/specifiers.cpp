@@ -1,63 +1,9 @@
-// Modifiers, types and declarators.
+// Types and declarators.
 #include "hlsl/parse/parser.h"
 
 namespace dxkiln::hlsl {
 
 constexpr unsigned MaxArrayDimensions = 64;
-
-bool Parser::parseModifier(Specifiers &specifiers) {
-  using enum Keyword;
-  const Token &token = peek();
-  Annotations &annotations = specifiers.annotations;
-  if (token.keyword == None || (isContextual(token.keyword) &&
-                                (specifiers.type || !(peek(1).is(tok::identifier) || peek(1).is(tok::coloncolon)))))
-    return false;
-  auto setPrimitive = [&](dxil::InputPrimitive primitive) {
-    if (annotations.primitive != dxil::InputPrimitive::Undefined)
-      diagnostics_.error(token.location, "a parameter has only one input primitive");
-    annotations.primitive = primitive;
-  };
-  switch (token.keyword) {
-  case Static: specifiers.isStatic = true; break;
-  case Const: specifiers.isConst = true; break;
-  case GroupShared: specifiers.isGroupShared = true; break;
-  case Uniform: specifiers.isUniform = true; break;
-  case Extern: specifiers.isExtern = true; break;
-  case Inline: specifiers.isInline = true; break;
-  case Export: specifiers.isExport = true; break;
-  case Typedef: specifiers.isTypedef = true; break;
-  case In: specifiers.isIn = true; break;
-  case Out: specifiers.isOut = true; break;
-  case InOut: specifiers.isIn = specifiers.isOut = true; break;
-  case Volatile:
-  case Shared:
-  case Center: break;
-  case Keyword::RowMajor: specifiers.modifiers |= Modifier::RowMajor; break;
-  case Keyword::ColumnMajor: specifiers.modifiers |= Modifier::ColumnMajor; break;
-  case Keyword::SNorm: specifiers.modifiers |= Modifier::SNorm; break;
-  case Keyword::UNorm: specifiers.modifiers |= Modifier::UNorm; break;
-  case Keyword::GloballyCoherent: specifiers.modifiers |= Modifier::GloballyCoherent; break;
-  case Keyword::ReorderCoherent: specifiers.modifiers |= Modifier::ReorderCoherent; break;
-  case Keyword::Linear: annotations.interpolation |= InterpolationWord::Linear; break;
-  case Keyword::Centroid: annotations.interpolation |= InterpolationWord::Centroid; break;
-  case Keyword::NoInterpolation: annotations.interpolation |= InterpolationWord::NoInterpolation; break;
-  case Keyword::NoPerspective: annotations.interpolation |= InterpolationWord::NoPerspective; break;
-  case Sample: annotations.interpolation |= PerSample; break;
-  case Precise: annotations.precise = true; break;
-  case Point: setPrimitive(dxil::InputPrimitive::Point); break;
-  case Line: setPrimitive(dxil::InputPrimitive::Line); break;
-  case LineAdjacency: setPrimitive(dxil::InputPrimitive::LineWithAdjacency); break;
-  case Triangle: setPrimitive(dxil::InputPrimitive::Triangle); break;
-  case TriangleAdjacency: setPrimitive(dxil::InputPrimitive::TriangleWithAdjacency); break;
-  case Indices: annotations.meshRole = MeshRole::Indices; break;
-  case Vertices: annotations.meshRole = MeshRole::Vertices; break;
-  case Primitives: annotations.meshRole = MeshRole::Primitives; break;
-  case Payload: annotations.meshRole = MeshRole::Payload; break;
-  default: return false;
-  }
-  take();
-  return true;
-}
 
 void Parser::parseBaseType(Specifiers &specifiers) {
   Location location = peek().location;
@@ -77,7 +23,9 @@ void Parser::parseBaseType(Specifiers &specifiers) {
   } else if (accept(Keyword::Auto)) {
     specifiers.isAuto = true;
   } else if (accept(Keyword::Unsigned)) {
-    const Type *type = atType() && peek().isName() ? parseName().type : types_.scalar(Scalar::Int);
+    const Type *type = parseName().type;
+    if (!type)
+      return failAt(location, "'unsigned' needs a type, as in 'unsigned int'");
     Scalar scalar = type->scalar;
     if (!type->isNumeric() || !isInteger(scalar))
       diagnostics_.error(location, quote(type) + " cannot be unsigned");
@@ -192,6 +140,10 @@ Parser::Declarator Parser::parseDeclarator(const Specifiers &specifiers, bool ne
     declarator.name = name.name;
     declarator.location = name.location;
     declarator.qualifier = name.qualifier;
+  } else if (at(tok::l_paren) && peek(1).isName() && peek(2).is(tok::r_paren)) {
+    declarator.location = peek(1).location;
+    declarator.name = peek(1).name;
+    position_ += 3;
   } else if (at(Keyword::Operator)) {
     declarator.name = parseOperatorName();
   } else if (needsName || peek().isName()) {

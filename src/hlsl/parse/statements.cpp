@@ -1,4 +1,4 @@
-// Statements.
+// Statements, but for switches.
 #include "hlsl/parse/parser.h"
 
 namespace dxkiln::hlsl {
@@ -29,12 +29,12 @@ Stmt *Parser::parseBlock(bool opensScope) {
   return makeStatement(StmtKind::Block, location, nullptr, statements);
 }
 
-Stmt *Parser::parseSubstatement() {
+Stmt *Parser::parseSubstatement(bool sharesScope) {
+  Symbols::Block block(symbols_, sharesScope);
   if (at(tok::l_brace)) {
     Nesting nesting(*this);
-    return parseBlock();
+    return parseBlock(/*opensScope=*/false);
   }
-  Symbols::Block block(symbols_);
   Location location = peek().location;
   llvm::SmallVector<Stmt *, 2> statements;
   parseStatement(statements);
@@ -63,26 +63,38 @@ Stmt *Parser::parseControl(llvm::ArrayRef<Attribute> attributes, llvm::SmallVect
   case Keyword::Discard: return jump(StmtKind::Discard, true);
   case Keyword::Case:
   case Keyword::Default:
-    failAt(peek().location, switchDepth_ ? "a case label inside a nested statement is not supported"
+    failAt(peek().location, switchDepth_ ? "a case label inside an 'if' or a loop is not supported"
                                          : "a case label is outside any switch");
     return nullptr;
   default: return at(tok::l_brace) ? parseBlock() : nullptr;
   }
 }
 
+static uint8_t siteOf(const Token &first) {
+  switch (first.keyword) {
+  case Keyword::If: return OnIf;
+  case Keyword::Switch: return OnSwitch;
+  case Keyword::For:
+  case Keyword::While:
+  case Keyword::Do: return OnLoop;
+  default: return 0;
+  }
+}
+
 void Parser::parseStatement(llvm::SmallVectorImpl<Stmt *> &statements) {
   Nesting nesting(*this);
   llvm::ArrayRef<Attribute> attributes = parseAttributes();
+  if (at(Keyword::Using) || at(Keyword::StaticAssert) || atDeclaration())
+    return parseDeclaration(attributes, &statements);
+  check_.checkAttributeSites(attributes, siteOf(peek()));
   if (accept(tok::semi))
     return;
   if (Stmt *control = parseControl(attributes, statements))
     return statements.push_back(control);
-  if (at(Keyword::Using) || at(Keyword::StaticAssert) || atDeclaration())
-    return parseDeclaration(attributes, &statements);
   Location location = peek().location;
   Expr *expr = parseExpression();
   expect(tok::semi);
-  statements.push_back(makeStatement(StmtKind::Expression, location, check_.concrete(expr)));
+  statements.push_back(makeStatement(StmtKind::Expression, location, check_.unusedValue(expr)));
 }
 
 Expr *Parser::parseCondition(llvm::SmallVectorImpl<Stmt *> &before) {
@@ -96,11 +108,12 @@ Expr *Parser::parseCondition(llvm::SmallVectorImpl<Stmt *> &before) {
                  : check_.reference(declarator.location, parseVariable(specifiers, declarator, &before));
 }
 
-static Hint hintOf(llvm::ArrayRef<Attribute> attributes, Diagnostics &diagnostics, bool isLoop) {
+Hint Parser::hintOf(llvm::ArrayRef<Attribute> attributes, AttributeSite site) {
+  bool isLoop = site == OnLoop;
   const Attribute *first = findAttribute(attributes, isLoop ? "unroll" : "branch");
   const Attribute *second = findAttribute(attributes, isLoop ? "loop" : "flatten");
-  if (first && second)
-    diagnostics.error(second->location, quote(first->name) + " and " + quote(second->name) + " contradict each other");
+  if (const Attribute *rival = second || !isLoop ? second : findAttribute(attributes, "fastopt"); first && rival)
+    diagnostics_.error(rival->location, quote(first->name) + " and " + quote(rival->name) + " contradict each other");
   return first ? (isLoop ? Hint::Unroll : Hint::Branch) : second ? (isLoop ? Hint::Loop : Hint::Flatten) : Hint::None;
 }
 
@@ -109,12 +122,15 @@ Stmt *Parser::parseIf(llvm::ArrayRef<Attribute> attributes) {
   Location location = take().location;
   llvm::SmallVector<Stmt *, 2> statements;
   expect(tok::l_paren);
-  Expr *test = check_.condition(parseCondition(statements));
+  Expr *test = check_.statementCondition(parseCondition(statements));
   expect(tok::r_paren);
+  if (at(tok::semi) && peek().location == tokens_[position_ - 1].location.getLocWithOffset(1) &&
+      !peek(1).is(Keyword::Else))
+    check_.warnOfSlip(peek().location, "empty-body", "this ';' is all that the 'if' controls");
   Stmt *ifTrue = parseSubstatement();
   Stmt *ifFalse = accept(Keyword::Else) ? parseSubstatement() : nullptr;
   Stmt *stmt = makeStatement(StmtKind::If, location, test, {ifTrue, ifFalse});
-  stmt->hint = hintOf(attributes, diagnostics_, false);
+  stmt->hint = hintOf(attributes, OnIf);
   check_.effects->weight += 2;
   if (statements.empty())
     return stmt;
@@ -144,26 +160,26 @@ Stmt *Parser::parseLoop(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorI
     if (atDeclaration()) {
       parseDeclaration({}, &before);
     } else if (!accept(tok::semi)) {
-      before.push_back(makeStatement(StmtKind::Expression, keyword.location, check_.concrete(parseExpression())));
+      before.push_back(makeStatement(StmtKind::Expression, keyword.location, check_.unusedValue(parseExpression())));
       expect(tok::semi);
     }
   }
   loop->start = markEffects();
   if (loop->testsFirst && !(keyword.is(Keyword::For) && at(tok::semi)))
-    test = check_.condition(parseCondition(eachTrip));
+    test = check_.statementCondition(parseCondition(eachTrip));
   if (keyword.is(Keyword::For) && expect(tok::semi) && !at(tok::r_paren))
-    loop->step = check_.concrete(parseExpression());
+    loop->step = check_.unusedValue(parseExpression());
   if (loop->testsFirst)
     expect(tok::r_paren);
   loop->body = markEffects();
   ++loopDepth_;
-  Stmt *body = parseSubstatement();
+  Stmt *body = parseSubstatement(/*sharesScope=*/!leaksVariables);
   --loopDepth_;
   if (!loop->testsFirst) {
     if (!accept(Keyword::While))
       syntaxError("'while'");
     expect(tok::l_paren);
-    test = check_.condition(parseExpression());
+    test = check_.statementCondition(parseExpression());
     expect(tok::r_paren);
     expect(tok::semi);
   }
@@ -178,13 +194,9 @@ Stmt *Parser::parseLoop(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorI
 
   Stmt *stmt = makeStatement(StmtKind::Loop, keyword.location, test, body);
   stmt->loop = loop;
-  stmt->hint = hintOf(attributes, diagnostics_, true);
+  stmt->hint = hintOf(attributes, OnLoop);
   if (const Attribute *unroll = findAttribute(attributes, "unroll"); unroll && !unroll->arguments.empty()) {
-    int64_t limit =
-        check_
-            .constantInteger(check_.convert(unroll->arguments[0], types_.scalar(Scalar::Int), Conversion::Explicit),
-                             "the count of 'unroll'")
-            .value_or(0);
+    int64_t limit = unroll->arguments[0]->integer;
     if (limit < 0)
       diagnostics_.error(unroll->location, "the count of 'unroll' cannot be negative");
     loop->unrollLimit = std::clamp<int64_t>(limit, 0, UINT32_MAX);
@@ -198,77 +210,16 @@ Stmt *Parser::parseLoop(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorI
   if (!leaksVariables)
     return before.size() == 1 ? stmt : makeStatement(StmtKind::Block, keyword.location, nullptr, before);
   for (Stmt *declaration : llvm::drop_end(before)) {
-    if (declaration->kind == StmtKind::Declaration)
-      symbols_.declare(declaration->variable);
+    if (declaration->kind == StmtKind::Declaration) {
+      Variable *variable = declaration->variable;
+      if (symbols_.lookupHere(variable->name))
+        check_.warnOfSlip(variable->location, "for-redefinition",
+                          quote(variable->name) + " hides an earlier variable, also after this loop");
+      symbols_.declare(variable);
+    }
     outer.push_back(declaration);
   }
   return stmt;
-}
-
-Stmt *Parser::parseCase(const Type *type, llvm::SmallDenseSet<int64_t> &seen, bool &hasDefault) {
-  const Token &keyword = take();
-  Stmt *label = makeStatement(StmtKind::Case, keyword.location);
-  if (keyword.is(Keyword::Default)) {
-    if (std::exchange(hasDefault, true))
-      diagnostics_.error(keyword.location, "a switch has only one default");
-  } else {
-    label->expr = parseAssignment();
-    std::optional<int64_t> value = check_.constantInteger(label->expr, "a case's value");
-    label->caseValue = llvm::SignExtend64(value.value_or(0), infoOf(type->scalar).bits);
-    // The set keeps the two largest numbers for itself.
-    if (value && label->caseValue < INT64_MAX - 1 && !seen.insert(label->caseValue).second)
-      diagnostics_.error(label->expr->location, "an earlier case has the same value");
-  }
-  expect(tok::colon);
-  return label;
-}
-
-Stmt *Parser::parseSwitch(llvm::ArrayRef<Attribute> attributes) {
-  Symbols::Block block(symbols_);
-  Location location = take().location;
-  llvm::SmallVector<Stmt *, 16> before, statements;
-  expect(tok::l_paren);
-  Expr *value = check_.concrete(parseCondition(before));
-  if (!value->isError() && (!value->type->isNumeric() || value->type->scalarCount != 1))
-    value = check_.error(value->location, "a switch needs an integer, not " + quote(value->type));
-  else if (!value->type->isEnum())
-    value = check_.convert(value, types_.scalar(infoOf(value->type->scalar).bits < 32 || isFloat(value->type->scalar)
-                                                    ? Scalar::Int
-                                                    : value->type->scalar));
-  expect(tok::r_paren);
-  bool hasBraces = accept(tok::l_brace);
-  llvm::SaveAndRestore depth(switchDepth_, switchDepth_ + 1);
-  llvm::SmallDenseSet<int64_t> seen;
-  bool hasDefault = false;
-  for (bool isDone = false; !isDone && !at(tok::r_brace) && !at(tok::eof);) {
-    unsigned start = position_;
-    if (at(Keyword::Case) || at(Keyword::Default)) {
-      statements.push_back(parseCase(value->type, seen, hasDefault));
-    } else {
-      parseStatement(statements);
-      isDone = !hasBraces;
-    }
-    recover(start);
-  }
-  if (hasBraces)
-    expect(tok::r_brace);
-  // A jump to a later case passes declarations by, so those stand before the switch and are assigned in it.
-  for (Stmt *&inner : statements) {
-    if (inner->kind != StmtKind::Declaration)
-      continue;
-    Variable *variable = inner->variable;
-    before.push_back(std::exchange(inner, makeStatement(StmtKind::Block, inner->location)));
-    variable->isWritten = true;
-    if (Expr *initializer = std::exchange(variable->initializer, nullptr)) {
-      variable->isConst = false;
-      inner->kind = StmtKind::Expression;
-      inner->expr =
-          check_.assign(inner->location, Operator::None, check_.reference(inner->location, variable), initializer);
-    }
-  }
-  before.push_back(makeStatement(StmtKind::Switch, location, value, statements));
-  before.back()->hint = hintOf(attributes, diagnostics_, false);
-  return makeStatement(StmtKind::Block, location, nullptr, before);
 }
 
 Stmt *Parser::parseReturn() {
@@ -276,6 +227,8 @@ Stmt *Parser::parseReturn() {
   Function &function = *check_.function;
   Expr *value = at(tok::semi) ? nullptr : parseExpression();
   ++function.returnCount;
+  if (value)
+    check_.checkLoneValue(*value);
   if (expect(tok::semi) && !function.result->isError()) {
     if (!value && !function.result->isVoid())
       diagnostics_.error(location, quote(function.name) + " must return a value");

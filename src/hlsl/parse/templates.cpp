@@ -16,19 +16,25 @@ bool Parser::parseTemplateParameters(Template &pattern) {
       position_ = at(tok::l_paren) ? skipBrackets(position_) : at(tok::less) ? skipAngles(position_) : position_ + 1;
   };
   expect(tok::less);
-  while (!acceptClosingAngle() && !failed_) {
-    if (!pattern.parameters.empty())
+  for (size_t first = pattern.parameters.size(); !acceptClosingAngle() && !failed_;) {
+    if (pattern.parameters.size() != first)
       expect(tok::comma);
     TemplateParameter parameter;
+    parameter.isTemplate = accept(Keyword::Template);
+    position_ = parameter.isTemplate ? skipAngles(position_) : position_;
     unsigned start = position_;
-    if (at(Keyword::Template) || peek(1).is(tok::ellipsis))
-      failAt(peek().location, "template parameters that are templates or packs are not supported");
+    if (peek(1).is(tok::ellipsis))
+      failAt(peek().location, "HLSL has no packs of template parameters");
     bool isType =
         (at(Keyword::Typename) || at(Keyword::Class)) && !peek(2).is(tok::less) && !peek(2).is(tok::coloncolon);
     skipToEnd(true);
     const Token &last = tokens_[position_ - 1];
     if (position_ > start + 1 && last.isName() && !tokens_[position_ - 2].is(tok::coloncolon))
       parameter.name = last.name;
+    if (parameter.name && llvm::any_of(pattern.parameters, [&](const TemplateParameter &earlier) {
+          return earlier.name == parameter.name;
+        }))
+      diagnostics_.error(last.location, quote(last.name) + " is already a parameter of this template");
     parameter.typeAt = isType ? 0 : start;
     if (accept(tok::equal)) {
       parameter.defaultAt = position_;
@@ -77,7 +83,7 @@ void Parser::classifyTemplate(Template &pattern) {
     name = tokens_[at].isName() ? at : name;
     at = tokens_[at].is(tok::less) ? skipAngles(at) : tokens_[at].is(tok::l_square) ? skipBrackets(at) : at + 1;
   }
-  if (!name)
+  if (!name || first.is(Keyword::Typedef) || first.is(Keyword::CBuffer) || first.is(Keyword::TBuffer))
     return syntaxError("a function, struct, alias or variable");
   if (!pattern.name)
     setName(name);
@@ -88,7 +94,24 @@ void Parser::classifyTemplate(Template &pattern) {
                       tokens_[skipDeclaration(at) - 2].is(tok::r_brace);
 }
 
+/// Whether both are definitions with the same head.
+bool Parser::repeats(const Template &pattern, const Template &earlier) const {
+  auto headOf = [&](const Template &of) {
+    return tokens_.slice(of.headAt).take_until(
+        [](const Token &token) { return token.is(tok::l_brace) || token.is(tok::semi); });
+  };
+  return pattern.isDefined && earlier.isDefined &&
+         llvm::equal(headOf(pattern), headOf(earlier),
+                     [](const Token &a, const Token &b) { return a.kind == b.kind && a.name == b.name; });
+}
+
 void Parser::declareTemplate(Template &pattern) {
+  auto refuseRepeated = [&](const Template &other) {
+    if (!repeats(pattern, other))
+      return;
+    diagnostics_.error(pattern.location, quote(pattern.name) + " is already defined");
+    diagnostics_.note(other.location, "the earlier definition is here");
+  };
   Decl *earlier = symbols_.lookupHere(pattern.name);
   bool isFunction = pattern.makes == Template::Makes::Function;
   unsigned fixedFrom = isFunction ? pattern.parametersAt : pattern.patternAt;
@@ -101,14 +124,18 @@ void Parser::declareTemplate(Template &pattern) {
   pattern.specificity = 64 * pattern.specificity + 63 - std::min<size_t>(pattern.parameters.size(), 63);
   if (pattern.patternAt && !isFunction) {
     Decl *found = symbols_.lookup(pattern.name);
-    if (Template *primary = found ? found->as<Template>() : nullptr)
-      primary->specializations.push_back(&pattern);
-    else
-      diagnostics_.error(pattern.location, quote(pattern.name) + " is not a template");
+    Template *primary = found ? found->as<Template>() : nullptr;
+    if (!primary)
+      return diagnostics_.error(pattern.location, quote(pattern.name) + " is not a template");
+    for (const Template *other : primary->specializations)
+      refuseRepeated(*other);
+    primary->specializations.push_back(&pattern);
     return;
   }
   for (Decl *decl = earlier; decl; decl = decl->overload) {
     Template *forward = decl->as<Template>();
+    if (forward && isFunction)
+      refuseRepeated(*forward);
     if (!forward || forward->makes != pattern.makes || forward->specificity != pattern.specificity ||
         (forward->isDefined && pattern.isDefined))
       continue;
@@ -178,8 +205,12 @@ void Parser::parseTemplate() {
   }
   Template &pattern = unit_.templates.emplace_back();
   pattern.scope = symbols_.scope;
-  if (!parseTemplateParameters(pattern))
-    return;
+  pattern.headAt = position_;
+  // A member template that is defined outside its struct template has the parameters of both.
+  do
+    if (!parseTemplateParameters(pattern))
+      return;
+  while (accept(Keyword::Template));
   classifyTemplate(pattern);
   if (failed_)
     return;
@@ -196,13 +227,13 @@ void Parser::parseTemplate() {
 
 /// Looks for the body of a struct template's method among the definitions outside the struct.
 void Parser::findOutsideDefinition(Function &function) {
-  const Record *record = function.scope->record;
+  const Scope *owner = function.origin ? function.scope->parent : function.scope;
   for (Template *outside : outsideMembers_) {
     if (outside->name != function.name || outside->makes != Template::Makes::Function)
       continue;
-    TemplateArguments arguments = function.origin ? function.arguments
-                                  : record        ? record->arguments
-                                                  : TemplateArguments();
+    TemplateArguments arguments = owner->record ? owner->record->arguments : TemplateArguments();
+    if (function.origin)
+      arguments.append(function.arguments);
     Deduced given(arguments.begin(), arguments.end());
     Diagnostics::Trap trap(diagnostics_);
     Scope *scope = bindArguments(*outside, given, arguments, function.location);
@@ -210,7 +241,7 @@ void Parser::findOutsideDefinition(Function &function) {
     if (!defined)
       continue;
     defined->isSuperseded = true;
-    Scope *owner = function.origin ? function.scope->parent : function.scope;
+
     if (defined->scope->parent != owner || !haveSameParameters(*defined, function))
       continue;
     function.parameters = defined->parameters;
@@ -218,6 +249,23 @@ void Parser::findOutsideDefinition(Function &function) {
     function.scope = defined->scope;
     return;
   }
+}
+
+/// A template that is itself an argument, as a struct without members. Null if none stands here.
+const Type *Parser::parseTemplateName() {
+  Decl *decl = peek().isName() && endsArgument(peek(1)) ? symbols_.lookup(peek().name) : nullptr;
+  Template *named = decl ? decl->as<Template>() : nullptr;
+  if (!named || named->makes == Template::Makes::Function ||
+      (!named->parameters.empty() && named->parameters[0].defaultAt))
+    return nullptr;
+  take();
+  if (!named->asArgument) {
+    Record *record = symbols_.makeRecord(named->name, named->location);
+    record->qualifiedName = qualify(named->scope, named->name->text);
+    record->origin = named;
+    named->asArgument = &record->type;
+  }
+  return named->asArgument;
 }
 
 TemplateArguments Parser::parseTemplateArguments() {
@@ -229,7 +277,9 @@ TemplateArguments Parser::parseTemplateArguments() {
     if (!arguments.empty() && !accept(tok::comma))
       syntaxError("',' or '>'");
     unsigned end = 0;
-    if (atType(&end) && !(end && tokens_[end].is(tok::l_paren))) {
+    if (const Type *named = parseTemplateName()) {
+      arguments.push_back({named});
+    } else if (atType(&end) && !(end && tokens_[end].is(tok::l_paren))) {
       arguments.push_back({parseTypeName()});
     } else {
       Expr *expr = parseBinary(0);
@@ -258,6 +308,8 @@ Scope *Parser::bindArguments(const Template &pattern, llvm::MutableArrayRef<std:
       inTemplateArguments_ = true;
       if (parameter.typeAt)
         argument = {nullptr, check_.constantInteger(parseBinary(0), "a template's argument")};
+      else if (const Type *named = parseTemplateName())
+        argument = {named};
       else
         argument = {parseTypeName()};
     }
@@ -283,9 +335,16 @@ Scope *Parser::bindArguments(const Template &pattern, llvm::MutableArrayRef<std:
     argument->type = argument->type->canonical;
     if (argument->type->isError())
       return nullptr;
+    const Template *named = argument->type->record ? argument->type->record->origin : nullptr;
+    if (parameter.isTemplate != (named && named->asArgument == argument->type)) {
+      diagnostics_.error(use, quote(pattern.name) + " needs a " + (parameter.isTemplate ? "template" : "type") +
+                                  " as its argument " + llvm::Twine(at + 1));
+      return nullptr;
+    }
     if (parameter.name)
       scope->members[parameter.name] =
-          argument->value
+          parameter.isTemplate ? const_cast<Template *>(named)
+          : argument->value
               ? static_cast<Decl *>(symbols_.makeConstant(parameter.name, use, argument->type, *argument->value))
               : symbols_.makeTypeName(parameter.name, use, argument->type);
     arguments.push_back(*argument);

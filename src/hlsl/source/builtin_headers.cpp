@@ -12,7 +12,7 @@ template <typename _T> struct is_same<_T, _T> { static const bool value = true; 
 constexpr llvm::StringLiteral EnableIf = R"(#if __HLSL_VERSION >= 2021 && !defined(__dxkiln_enable_if)
 #define __dxkiln_enable_if
 namespace hlsl {
-template <bool _Holds, typename _Result> struct enable_if { typedef _Result type; };
+template <bool _Holds, typename _Result> struct enable_if { using type = _Result; };
 template <typename _Result> struct enable_if<false, _Result> {};
 }
 #endif

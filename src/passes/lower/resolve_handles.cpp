@@ -183,8 +183,7 @@ private:
       return compilation_.refuse(call, origins ? "a resource is used that was never assigned"
                                                : "cannot tell which resource this handle refers to");
     auto isBound = [&](unsigned number) { return ir::markerOf(sources_[number]) == Marker::BoundHandle; };
-    if (origins->sources.size() > 1 && compilation_.isHlsl && !compilation_.isLibrary() &&
-        any_of(origins->sources, isBound))
+    if (origins->sources.size() > 1 && compilation_.isHlsl && any_of(origins->sources, isBound))
       return compilation_.refuse(meetingPlace(handle, call),
                                  "a local resource must refer to the same global resource on every path");
     Value *source = origins->sources.size() > 1 ? twin(handle, Source) : nullptr, *index = twin(handle, Index);

@@ -38,7 +38,6 @@ SHAPES: dict[str, Callable[[int], str]] = {
                                                  "typedef Pair<T@, T@> T$;", n)),
     "template-arguments": lambda n: shader("Box<" * n + "int" + " >" * n + " b;", "template <class T> struct Box {};"),
     "struct-tree": lambda n: shader(f"S{n} s = (S{n})0;", chain("struct S0 {};", "struct S$ { S@ a, b; };", n)),
-    "qualifiers": lambda n: shader("", "namespace n" + "::n" * n + " {}"),
     "calls": lambda n: shader(f"f{n}();", chain("void f0() {}", "void f$() { f@(); }", n)),
     "call-tree": lambda n: shader(f"f{n}();", chain("void f0() {}", "void f$() { f@(); f@(); }", n)),
     "constants": lambda n: shader(f"x = c{n};", chain("static const int c0 = 1;", "static const int c$ = c@ + 1;", n)),

@@ -16,25 +16,27 @@ void main() {}
 
 //--- -T cs_6_0
 [numthreads(1, 1)] void main() {}
-//< error: 'numthreads' has the wrong number of arguments
+//< error: 'numthreads' takes 3 arguments
 
 //--- -T cs_6_0
 [numthreads(0, 1, 1)] void main() {}
-//< error: 'numthreads' takes integers from 1 to 1024
+//                         ^ error: a group of this stage has 1 to 1024 threads, and is at most 64 deep
+//< note: its size is given here
 
 //--- -T cs_6_0
 [numthreads(64, 32, 1)] void main() {}
-//< error: a group of this stage has at most 1024 threads, and is at most 64 deep
+//                           ^ error: a group of this stage has 1 to 1024 threads, and is at most 64 deep
+//< note: its size is given here
 
 //--- -T cs_6_0
 uint size;
 [numthreads(size, 1, 1)] void main() {}
-//          ^ error: an attribute's argument must be a constant number
+//          ^ error: an argument of 'numthreads' must be a constant integer
 
 //--- -T ps_6_0
 [numthreads(1, 1, 1)] [shader("vertex")] void main() {}
-//                     ^ error: this entry point is compiled for the stage 'pixel'
-//< error: 'numthreads' does not apply to this stage
+//< error: 'numthreads' does not apply to the stage 'pixel'
+//                     ^ error: this entry point's stage is 'pixel'
 
 //--- -T cs_6_5
 [WaveSize(32)] [numthreads(1, 1, 1)] void main() {}
@@ -50,7 +52,7 @@ uint size;
 
 //--- -T cs_6_0
 [RootSignature(1)] [numthreads(1, 1, 1)] void main() {}
-//< error: 'RootSignature' takes a string
+//             ^ error: 'RootSignature' takes a string
 
 //--- -T cs_6_0
 [RootSignature("CBV(t0)")] [numthreads(1, 1, 1)] void main() {}
@@ -59,7 +61,7 @@ uint size;
 //--- -T vs_6_0
 float3 plane;
 [clipplanes(plane)] float4 main() : SV_Position { return 0; }
-//          ^ error: 'clipplanes' takes at most six planes of type float4
+//          ^ error: 'clipplanes' takes global variables of type 'float4', or such parts of them
 
 //--- -T cs_6_0
 [numthreads(1, 1, 1)] float main(uniform float x) : X { return x; }

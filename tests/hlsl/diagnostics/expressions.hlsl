@@ -82,7 +82,7 @@ void f(S s, float2 v, Texture2D t) {
 //        ^ error: cannot convert 'S' to 'int' without a cast
   E e = 0;
 //      ^ error: cannot convert 'literal int' to 'E' without a cast
-  S c = S(1);
+  S c = S(1, 2);
 //      ^ error: 'S' has no constructor; use a cast or a list in braces
   float2 d = float2(t, 1);
 //                  ^ error: 'Texture2D<float4>' cannot be part of 'float2'

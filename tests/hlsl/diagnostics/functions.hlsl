@@ -3,17 +3,17 @@
 
 //---
 void a(static int x);
-//     ^ error: a parameter cannot be 'static', 'extern', 'typedef', 'export' or 'auto'
+//     ^ error: a parameter cannot be 'static'
 void b(const out int x);
-//     ^ error: an 'out' parameter cannot be 'const' or 'uniform'
+//           ^ error: 'out' cannot be combined with 'const'
 void c(int x, void y);
 //            ^ error: a parameter cannot be void
 groupshared void d();
-//<< error: a function takes none of these modifiers but 'static', 'inline', 'export' and 'precise'
+//<< error: a function cannot be 'groupshared'
 struct Made {} e();
 //<< error: a type cannot be defined in a function's result
 export static void f();
-//<< error: a static function cannot be exported
+//     ^ error: 'static' cannot be combined with 'export'
 void g() {}
 //   ^ note: the earlier declaration is here
 void g() {}
@@ -27,7 +27,7 @@ int i() { return; }
 void j() { return 1; }
 //         ^ error: 'j' is void and cannot return a value
 void k(point line float x[1]);
-//           ^ error: a parameter has only one input primitive
+//           ^ error: 'line' cannot be combined with 'point'
 
 //---
 int maybe(bool b) {
@@ -73,4 +73,4 @@ float main(float x : X) : SV_Target { return again(x); }
 
 //---
 void f(inout groupshared int x);
-//     ^ error: a groupshared parameter cannot be 'in' or 'out'
+//           ^ error: 'groupshared' cannot be combined with 'inout'

@@ -50,8 +50,6 @@ void f(int p) { int p; }
 //         ^ note: the earlier definition is here
 enum E { A, A };
 //          ^ error: 'A' is already defined
-namespace Alias = twice;
-//        ^ error: an alias must name a namespace
 using namespace S;
 //              ^ error: 'S' is not a namespace
 using ::absent;

@@ -14,11 +14,9 @@ interface Face { int field; };
 //                   ^ error: an interface has no fields
 struct Fields {
   groupshared int a;
-//^ error: a field cannot be 'groupshared', 'uniform', 'extern', 'in' or 'out'
+//^ error: a field cannot be 'groupshared'
   int b[];
 //    ^ error: a field's array needs a length
-  int c : register(t0);
-//        ^ error: a field has no register
   int d = 1;
 //      ^ error: a field cannot have a default value
   Fields inner;

@@ -10,7 +10,7 @@ cbuffer C : register(t0) { float c : packoffset(x1); }
 //          ^ error: this buffer needs a 'b' register
 //                                              ^ error: a packoffset is a register and perhaps a component, as in c1.y
 float d : packoffset(c0);
-//    ^ error: 'd' has a packoffset outside a constant buffer
+//        ^ error: only a variable in a constant buffer has a packoffset
 ConstantBuffer<float> e;
 //<< error: 'float' cannot be the element of ConstantBuffer: it must be a struct
 StructuredBuffer<Texture2D> f;
@@ -62,6 +62,7 @@ void f() {
   SamplerState s = ResourceDescriptorHeap[0];
 //                                       ^ error: cannot convert 'heap descriptor' to 'SamplerState'
   Buffer<float> b = (0, ResourceDescriptorHeap[0]);
+//                    ^ warning: only the last of these values counts; a constructor needs its type [-Wcomma-in-init]
 //                    ^ error: a heap's descriptor must be given a resource's type where it is indexed
 }
 
@@ -81,8 +82,9 @@ ConstantBuffer<Material> viewed;
 float main(uint at : AT) : SV_Target {
   float sum = loose.layers[at][0];
 //      ^ error: an array of resources in a struct or cbuffer needs a constant index
-  sum += viewed.layers[0][0];
-//^ error: a resource inside a ConstantBuffer or TextureBuffer is not supported yet
+  ConstantBuffer<Material> copy = viewed;
+  sum += copy.layers[0][0];
+//^ error: a resource inside a ConstantBuffer must be reached through the global variable
   return sum;
 }
 

@@ -21,7 +21,7 @@ void f(int x, float y) {
   default:
 //^ error: a switch has only one default
     if (y) { case 3:; }
-//           ^ error: a case label inside a nested statement is not supported
+//           ^ error: a case label inside an 'if' or a loop is not supported
   }
   [branch][flatten] if (x) {}
 //         ^ error: 'branch' and 'flatten' contradict each other

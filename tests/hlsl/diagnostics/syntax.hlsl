@@ -20,6 +20,7 @@ void f() {
 //    ^ error: HLSL has no pointers or references
   do {} a;
 //      ^ error: expected 'while', not 'a'
+//      ^ warning: this value is not used [-Wunused-value]
   if (int g) {}
 //         ^ error: expected '=', not ')'
   [3] a = 1;

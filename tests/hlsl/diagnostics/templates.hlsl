@@ -30,7 +30,7 @@ template <> struct Absent<int> {};
 template <> void absent<int>() {}
 //               ^ error: 'absent' is not a template
 template <typename... Ts> void pack();
-//        ^ error: template parameters that are templates or packs are not supported
+//        ^ error: HLSL has no packs of template parameters
 template <typename T, > void comma();
 //                    ^ error: expected a template parameter, not '>'
 template <typename T> ;

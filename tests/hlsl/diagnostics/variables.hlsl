@@ -3,9 +3,9 @@
 
 //---
 inout int a;
-//<< error: a variable cannot be 'in', 'out', 'export' or 'inline'
+//<< error: a global variable cannot be 'inout'
 static uniform int b;
-//<< error: a static variable cannot be 'uniform' or 'extern'
+//     ^ error: 'uniform' cannot be combined with 'static'
 void c;
 //   ^ error: 'c' has the incomplete type 'void'
 int d[];
@@ -27,7 +27,7 @@ void f(TriangleStream<Holder> stream) {
 //     ^ error: 'Holder' cannot be the element of TriangleStream: it holds an object
 //                            ^ error: 'stream' is a stream, so it must be 'inout'
   groupshared int g;
-//^ error: a local variable cannot be 'uniform', 'extern' or 'groupshared'
+//^ error: a local variable cannot be 'groupshared'
   string s = "text";
 //       ^ error: 's' is a string, which only a global variable can be
   int r : register(t0);

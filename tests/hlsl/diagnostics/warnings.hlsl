@@ -41,7 +41,7 @@ technique Main { pass First {} }
 const int count = 3;
 //        ^ warning: 'count' is a uniform, so its initial value is ignored; a 'static' variable keeps it [-Wignored-initializer]
 void unwritten(out int x) {}
-//                         ^ warning: the 'out' parameter 'x' is never given a value [-Wparameter-usage]
+//                         ^ warning: the 'out' parameter 'x' can have no value here [-Wparameter-usage]
 int f(int n) {
   int whole = 1.5;
 //            ^ warning: converting this number to 'int' drops its fraction [-Wliteral-conversion]

@@ -6,8 +6,6 @@ struct Work {
 };
 
 #ifndef BODY
-// CHECK: :[[@LINE+1]]:{{.*}} error: 'NodeLaunch' takes one of
-[Shader("node")][NodeLaunch("Thread")] void launch() {}
 // CHECK: :[[@LINE+1]]:{{.*}} error: a broadcasting node needs 'NodeDispatchGrid' or
 [Shader("node")][NumThreads(1, 1, 1)] void noGrid() {}
 // CHECK: :[[@LINE+1]]:{{.*}} error: a grid has at most 16777215 groups
@@ -20,9 +18,11 @@ struct Work {
 [Shader("node")][NodeLaunch("thread")] void systemValue(uint index : SV_GroupIndex) {}
 // CHECK: :[[@LINE+1]]:{{.*}} error: 'MaxRecordsSharedWith' must name another output
 [Shader("node")][NodeLaunch("thread")] void self([MaxRecordsSharedWith(output)] NodeOutput<Work> output) {}
-// CHECK: :[[@LINE+1]]:{{.*}} error: 'NodeID' applies only to a node
-[Shader("compute")][NumThreads(1, 1, 1)][NodeID("a")] void compute() {}
 #else
+// BODY: :[[@LINE+1]]:{{.*}} error: 'NodeLaunch' takes one of
+[Shader("node")][NodeLaunch("Thread")] void launch() {}
+// BODY: :[[@LINE+1]]:{{.*}} error: 'NodeID' does not apply to the stage 'compute'
+[Shader("compute")][NumThreads(1, 1, 1)][NodeID("a")] void compute() {}
 // BODY: :[[@LINE+1]]:{{.*}} error: 'uint' cannot be the element of NodeOutput
 void scalar(NodeOutput<uint> output);
 // BODY: :[[@LINE+1]]:{{.*}} error: this expression cannot be assigned

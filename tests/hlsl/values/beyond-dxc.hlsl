@@ -4,7 +4,7 @@
 
 struct Base {
   int x;
-  int twice() const { return 2 * x; }
+  int twice() { return 2 * x; }
   Base operator-() {
     Base negated = {-x};
     return negated;
@@ -12,7 +12,7 @@ struct Base {
   int operator>>(int by) { return x >> by; }
 };
 struct Derived : Base {
-  typedef int2 Pair;
+  using Pair = int2;
   Pair pair;
 };
 template <typename T> struct Box {
@@ -22,8 +22,7 @@ template <typename T> int code(T) { return 0; }
 template <typename T> int code(vector<T, 2>) { return 1; }
 int code(bool) { return 2; }
 
-static const int2 Size = int2(2, 3);
-groupshared int cells[Size.x * Size.y];
+groupshared int cells[countbits(0x3f)];
 
 void clear(inout Base base) { base.x = 0; }
 void count(inout int cell) { InterlockedAdd(cell, 1); }
