@@ -132,6 +132,18 @@ private:
     return inverse;
   }
 
+  /// `((x >> from) & mask) << to` takes one shift, which fields that move by as much then share.
+  Value *moveField(unsigned to) {
+    Value *x = nullptr;
+    const APInt *from = nullptr, *mask = nullptr;
+    if (!rules_.usesKnown ||
+        !match(left_, m_OneUse(m_And(m_OneUse(m_Shr(m_Value(x), m_APInt(from))), m_APInt(mask)))) ||
+        from->ugt(mask->countl_zero()))
+      return nullptr;
+    unsigned down = shiftCount(*from);
+    return apply(And, down > to ? apply(LShr, x, sized(down - to)) : apply(Shl, x, sized(to - down)), mask->shl(to));
+  }
+
   Value *shift(Instruction::BinaryOps opcode) {
     unsigned count = shiftCount(constant_);
     if (count == 0)
@@ -146,6 +158,8 @@ private:
     if (opcode == Shl) {
       if (match(left_, m_Shr(m_Value(x), m_SpecificInt(count))))
         return apply(And, x, APInt::getBitsSetFrom(width(), count));
+      if (Value *moved = moveField(count))
+        return moved;
       return scale(APInt::getOneBitSet(width(), count));
     }
     if (opcode == AShr)
@@ -232,6 +246,19 @@ bool areOpposites(Value *left, Value *right) {
          equal(first->operand_values(), second->operand_values());
 }
 
+/// Two masks of one value, of which the first may stand in an `or` with something else, become one.
+Value *mergeFields(Builder &builder, Value *left, Value *right) {
+  Value *x = nullptr, *other = nullptr;
+  const APInt *first = nullptr, *second = nullptr;
+  if (!match(right, m_OneUse(m_And(m_Value(x), m_APInt(second)))))
+    return nullptr;
+  auto field = m_OneUse(m_And(m_Specific(x), m_APInt(first)));
+  if (!match(left, field) && !match(left, m_OneUse(m_c_Or(field, m_Value(other)))))
+    return nullptr;
+  Value *both = builder.binary(And, x, builder.getInt(*first | *second));
+  return other ? builder.binary(Or, other, both) : both;
+}
+
 /// Tried with the operands in both orders.
 Value *foldCommutative(Builder &builder, Instruction::BinaryOps opcode, Value *left, Value *right, FoldRules rules) {
   Type *type = left->getType();
@@ -260,6 +287,8 @@ Value *foldCommutative(Builder &builder, Instruction::BinaryOps opcode, Value *l
     return opcode == And ? left : right;
   if (opcode != Xor && match(left, m_c_Or(m_Specific(right), m_Value())))
     return opcode == Or ? left : right;
+  if (Value *merged = opcode == Or && rules.usesKnown ? mergeFields(builder, left, right) : nullptr)
+    return merged;
   if (rules.usesKnown && match(left, m_OneUse(m_ZExt(m_Value(x)))) && match(right, m_ZExt(m_Value(y))) &&
       x->getType()->isIntegerTy(1) && y->getType()->isIntegerTy(1))
     return builder.resize(builder.binary(opcode, x, y), type);

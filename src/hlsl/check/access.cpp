@@ -204,6 +204,9 @@ Expr *Checker::index(Location location, Expr *object, Expr *index) {
   const Variable *root = rootVariable(object);
   bool isPrivate = root && !root->isGlobal() && !root->isGroupShared;
   effects->privateIndices += isPrivate && !index->isConstant;
+  // Only a global array of resources can be indexed as the shader runs. A parameter may stand for one.
+  if (root && type->hasObject && !index->isConstant && root->storage != Storage::Parameter)
+    effects->pendingConstants += root->storage != Storage::Uniform || !root->type->withoutArrays()->isResource();
   effects->weight += isPrivate || index->isConstant ? 0 : 2 * element->leafCount;
   return expr;
 }

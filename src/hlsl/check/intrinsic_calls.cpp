@@ -360,7 +360,10 @@ Expr *Checker::callIntrinsic(const Callee &callee, const IntrinsicMatch &match) 
   expr->isCheap &= row.isPure();
   // Copies of a barrier would gain nothing.
   effects->weight += row.opcode == dxil::Opcode::Barrier ? 1000 : 0;
-  effects->weight += expr->isConstant ? 0 : 2 * std::max(1U, match.result->scalarCount);
+  uint32_t scalars = match.result->scalarCount;
+  for (const Expr *operand : operands)
+    scalars = std::max(scalars, operand ? operand->type->scalarCount : 1);
+  effects->weight += expr->isConstant ? 0 : 2 * scalars + (callee.object ? 4 : 0);
   if (!match.resultIsLiteral)
     return expr;
   Scalar literal = isFloat(match.result->scalar) ? Scalar::LiteralFloat : Scalar::LiteralInt;

@@ -7,7 +7,7 @@ constexpr unsigned MaxUnrolledTrips = 4096;
 /// A loop without a hint is unrolled if its trips are known and their weight stays below this.
 constexpr uint64_t AutomaticUnrollWeight = 64;
 /// The same for one that indexes the thread's own arrays, which can then leave memory.
-constexpr uint64_t IndexingUnrollWeight = 256;
+constexpr uint64_t IndexingUnrollWeight = 96;
 constexpr unsigned MaxAutomaticTrips = 256;
 
 llvm::SmallVector<unsigned, 16> Emitter::assignedSlots(EffectsMark from, EffectsMark to) {

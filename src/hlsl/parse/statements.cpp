@@ -201,10 +201,12 @@ Stmt *Parser::parseLoop(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorI
       diagnostics_.error(unroll->location, "the count of 'unroll' cannot be negative");
     loop->unrollLimit = std::clamp<int64_t>(limit, 0, UINT32_MAX);
   }
-  if (stmt->hint == Hint::Unroll) {
-    // The emitter knows the count. For an enclosing loop's choice, a guess will do.
-    check_.effects->weight += 3 * std::min<uint64_t>(loop->end.weight - loop->start.weight, UINT32_MAX);
-  }
+  // The emitter knows the count. For an enclosing loop's choice, a guess will do.
+  const Expr *bound = test && isComparison(test->op) ? test->operands[1] : nullptr;
+  uint64_t trips = bound && bound->kind == ExprKind::Literal && isInteger(bound->type->scalar)
+                       ? std::clamp<int64_t>(bound->integer, 1, 32)
+                       : 4;
+  check_.effects->weight += (trips - 1) * std::min<uint64_t>(loop->end.weight - loop->start.weight, UINT32_MAX);
   before.push_back(stmt);
   block.reset();
   if (!leaksVariables)

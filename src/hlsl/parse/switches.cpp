@@ -15,6 +15,7 @@ struct Parser::SwitchBody {
 void Parser::parseCase(SwitchBody &body) {
   const Token &keyword = take();
   Stmt *label = body.statements.emplace_back(makeStatement(StmtKind::Case, keyword.location));
+  check_.effects->weight += 2;
   if (keyword.is(Keyword::Default)) {
     if (std::exchange(body.hasDefault, true))
       diagnostics_.error(keyword.location, "a switch has only one default");

@@ -1,4 +1,5 @@
 // Regroups float products and sums so that a pair of operands which several have in common is computed once.
+// Products in a sum that have a factor in common take it once, as the taps of a symmetric filter do.
 // `v * s * t` on a vector is the usual case: `s * t` first saves a multiplication for each further component.
 #include "ir/fold.h"
 #include "passes/common/control_flow.h"
@@ -10,7 +11,7 @@ using namespace llvm;
 namespace {
 
 /// The pairs of a tree grow with the square of this.
-constexpr size_t MaxLeaves = 8;
+constexpr size_t MaxLeaves = 10;
 
 struct Tree {
   BinaryOperator *root;
@@ -67,7 +68,7 @@ private:
       for (size_t first = 0; first < second; ++first)
         if (Pair pair = pairOf(root, leaves[first], leaves[second]); leaves.size() == 2 || seen.insert(pair).second)
           ++counts_[pair];
-    if (leaves.size() > 2)
+    if (leaves.size() > 2 || root.getOpcode() == Instruction::FAdd)
       trees_.push_back({&root, {leaves.begin(), leaves.end()}});
   }
 
@@ -96,11 +97,46 @@ private:
     return true;
   }
 
+  /// A product that only the sum of `root` uses, or null.
+  static BinaryOperator *asTerm(Value *leaf, const BinaryOperator &root) {
+    BinaryOperator *product = asAssociative(leaf);
+    bool isTerm = product && product->getOpcode() == Instruction::FMul && product->getParent() == root.getParent();
+    return isTerm && !product->hasNUsesOrMore(2) ? product : nullptr;
+  }
+
+  /// Turns one `a * k + b * k` into `(a + b) * k`. Not for halves, whose sum overflows easily.
+  bool extractFactor(BinaryOperator &root, SmallVectorImpl<Value *> &leaves) {
+    if (root.getOpcode() != Instruction::FAdd || root.getType()->isHalfTy())
+      return false;
+    for (Value **first = leaves.begin(); first != leaves.end(); ++first) {
+      BinaryOperator *term = asTerm(*first, root);
+      for (unsigned side = 0; term && side < 2; ++side) {
+        Value *factor = term->getOperand(1 - side), *sum = term->getOperand(side);
+        ir::Builder &builder = compilation_.before(root);
+        Value **end = std::remove_if(first + 1, leaves.end(), [&](Value *leaf) {
+          BinaryOperator *other = asTerm(leaf, root);
+          if (!other || !is_contained(other->operand_values(), factor))
+            return false;
+          sum = builder.binary(Instruction::FAdd, sum, other->getOperand(other->getOperand(0) == factor));
+          return true;
+        });
+        if (end == leaves.end())
+          continue;
+        leaves.erase(end, leaves.end());
+        *first = builder.binary(Instruction::FMul, sum, factor);
+        return true;
+      }
+    }
+    return false;
+  }
+
   bool regroup(Tree &tree) {
     SmallVector<Value *, MaxLeaves> leaves(tree.leaves.begin(), tree.leaves.end()), shared;
-    while (combineBestPair(*tree.root, leaves, shared)) {
+    while (tree.leaves.size() > 2 && combineBestPair(*tree.root, leaves, shared)) {
     }
-    if (shared.empty())
+    while (extractFactor(*tree.root, leaves)) {
+    }
+    if (leaves.size() == tree.leaves.size())
       return false;
     append_range(shared, leaves);
     Value *result = shared[0];

@@ -71,7 +71,7 @@ private:
       return true;
     if (simplifyChoice(block))
       return true;
-    if (compilation_.options.optimize && (flatten(block) || mergeConditions(block)))
+    if (compilation_.options.optimize && (flatten(block) || mergeConditions(block) || hoistCommon(block)))
       return true;
     return bypass(block);
   }
@@ -220,6 +220,38 @@ private:
       if (arm != join)
         jumpTo(*arm, nullptr);
     return true;
+  }
+
+  /// An instruction of `arm` that computes the same, found among the users of an operand.
+  static Instruction *twinIn(BasicBlock &arm, Instruction &instruction) {
+    constexpr unsigned MaxUsers = 32;
+    Use *operand = find_if_not(instruction.operands(), IsaPred<Constant>);
+    if (operand == instruction.op_end() || operand->get()->hasNUsesOrMore(MaxUsers))
+      return nullptr;
+    for (User *user : operand->get()->users())
+      if (auto *twin = cast<Instruction>(user); twin->getParent() == &arm && twin->isIdenticalTo(&instruction))
+        return twin;
+    return nullptr;
+  }
+
+  /// Arithmetic that both arms of an `if` do is done once, before it.
+  bool hoistCommon(BasicBlock &head) {
+    BranchInst *branch = conditionalBranch(head);
+    if (!branch || !all_of(successors(&head), [](BasicBlock *arm) { return arm->getSinglePredecessor(); }))
+      return false;
+    bool changed = false;
+    for (Instruction &instruction : make_early_inc_range(*branch->getSuccessor(0))) {
+      // A twin has the same operands, so they are from before the branch.
+      Instruction *twin = instruction.isTerminator() || isa<PHINode>(instruction)
+                              ? nullptr
+                              : twinIn(*branch->getSuccessor(1), instruction);
+      if (!twin || effectOf(compilation_, instruction) != Effect::None)
+        continue;
+      instruction.moveBefore(branch->getIterator());
+      replace(*twin, &instruction);
+      changed = true;
+    }
+    return changed;
   }
 
   /// `if (a) if (b)` becomes `if (a & b)`, and likewise for `||`.

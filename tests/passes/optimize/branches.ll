@@ -56,3 +56,25 @@ done:
 }
 
 declare float @dx.op.unary.f32(i32, float)
+
+; CHECK-LABEL: @bothArms(
+; CHECK-NEXT: mul i32 %x, %x
+; CHECK-NEXT: add
+; CHECK-NEXT: br i1
+; CHECK-NOT: mul
+; CHECK: ret
+define void @bothArms(i1 %condition, i32 %x, ptr %left, ptr %right) {
+  br i1 %condition, label %then, label %else
+then:
+  %square = mul i32 %x, %x
+  %next = add i32 %square, 1
+  store i32 %next, ptr %left
+  br label %join
+else:
+  %again = mul i32 %x, %x
+  %same = add i32 %again, 1
+  store i32 %same, ptr %right
+  br label %join
+join:
+  ret void
+}

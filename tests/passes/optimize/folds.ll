@@ -86,3 +86,49 @@ define float @shared(float %x, float %y, float %s, float %t) {
   %result = fdiv fast float %xst, %yst
   ret float %result
 }
+
+; CHECK-LABEL: @commonFactor(
+; CHECK-NEXT: [[SUM:%.*]] = fadd {{.*}} float %x, %y
+; CHECK-NEXT: [[PRODUCT:%.*]] = fmul {{.*}} float [[SUM]], %k
+; CHECK-NEXT: fadd {{.*}} float [[PRODUCT]], %z
+; CHECK-NEXT: ret
+define float @commonFactor(float %x, float %y, float %z, float %k) {
+  %first = fmul fast float %x, %k
+  %second = fmul fast float %k, %y
+  %part = fadd fast float %first, %z
+  %sum = fadd fast float %part, %second
+  ret float %sum
+}
+
+; CHECK-LABEL: @exactFactor(
+; CHECK-COUNT-2: fmul
+define float @exactFactor(float %x, float %y, float %k) {
+  %first = fmul float %x, %k
+  %second = fmul float %y, %k
+  %sum = fadd fast float %first, %second
+  ret float %sum
+}
+
+; CHECK-LABEL: @fields(
+; CHECK-NEXT: [[MOVED:%.*]] = shl i32 %x, 5
+; CHECK-NEXT: and i32 [[MOVED]], 1536
+; CHECK-NEXT: ret
+define i32 @fields(i32 %x) {
+  %a = ashr i32 %x, 4
+  %b = and i32 %a, 1
+  %c = shl i32 %b, 9
+  %d = lshr i32 %x, 5
+  %e = and i32 %d, 1
+  %f = shl i32 %e, 10
+  %both = or i32 %c, %f
+  ret i32 %both
+}
+
+; CHECK-LABEL: @copiesOfTheSign(
+; CHECK-NEXT: ashr i32 %x, 30
+define i32 @copiesOfTheSign(i32 %x) {
+  %a = ashr i32 %x, 30
+  %b = and i32 %a, 15
+  %c = shl i32 %b, 2
+  ret i32 %c
+}
