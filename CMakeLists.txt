@@ -14,6 +14,7 @@ foreach(folder support dxil ir hlsl passes validate reflect execute driver)
 endforeach()
 add_subdirectory(tools/dxkiln)
 add_subdirectory(tools/libdxkiln)
+add_subdirectory(tools/libdxcompiler)
 
 include(cmake/AddShaders.cmake)
 if(PROJECT_IS_TOP_LEVEL)

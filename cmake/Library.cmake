@@ -44,3 +44,18 @@ function(dxkiln_library name)
   target_precompile_headers(dxkiln_${name} REUSE_FROM precompiled_${ARG_PRECOMPILED})
   target_link_libraries(dxkiln_stages INTERFACE dxkiln_${name})
 endfunction()
+
+# Puts a shared library beside the program. It exports what the folder's exports.map lists, or on Windows what an
+# exports.def lists or the source marks.
+function(dxkiln_shared_library target)
+  set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  if(WIN32)
+    file(GLOB exports exports.def)
+    target_sources(${target} PRIVATE ${exports})
+    set_target_properties(${target} PROPERTIES PREFIX "")
+  else()
+    target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  endif()
+endfunction()

@@ -3,7 +3,14 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/dxkiln)
-install(TARGETS dxkiln dxkiln_shared dxkiln_static EXPORT dxkiln INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS dxkiln dxkiln_shared EXPORT dxkiln INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(TARGET dxkiln_static)
+  install(TARGETS dxkiln_static EXPORT dxkiln INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+endif()
+# These have the names of DXC's, so a folder of their own keeps them from replacing those unasked.
+set(dxc_folder ${CMAKE_INSTALL_LIBDIR}/dxkiln)
+install(TARGETS dxkiln_libdxcompiler dxkiln_libdxil EXPORT dxkiln LIBRARY DESTINATION ${dxc_folder}
+        RUNTIME DESTINATION ${dxc_folder} ARCHIVE DESTINATION ${dxc_folder})
 install(DIRECTORY include/dxkiln TYPE INCLUDE)
 install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
@@ -14,7 +21,11 @@ write_basic_package_version_file(dxkiln-config-version.cmake COMPATIBILITY SameM
 install(FILES cmake/dxkiln-config.cmake cmake/AddShaders.cmake ${PROJECT_BINARY_DIR}/dxkiln-config-version.cmake
         DESTINATION ${package_folder})
 
-set(CPACK_GENERATOR TGZ DEB)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+else()
+  set(CPACK_GENERATOR TGZ DEB)
+endif()
 set(CPACK_PACKAGE_CONTACT "The dxkiln project")
 set(CPACK_PACKAGE_VENDOR "The dxkiln project")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})

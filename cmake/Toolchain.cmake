@@ -18,11 +18,22 @@ find_library(DXKILN_ZLIB libz.a REQUIRED)
 find_library(DXKILN_ZSTD libzstd.a REQUIRED)
 set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "LLVMDemangle;${DXKILN_ZLIB};${DXKILN_ZSTD}")
 
-# Hidden symbols make position-independent code as quick as any, so the program and the shared library share objects.
-add_compile_options(-fPIC -fvisibility=hidden -fvisibility-inlines-hidden)
+if(WIN32)
+  if(NOT MINGW)
+    message(FATAL_ERROR "On Windows, dxkiln needs a Clang for MinGW, such as that of MSYS2's UCRT64 environment")
+  endif()
+  set_property(TARGET LLVMSupport APPEND PROPERTY INTERFACE_LINK_LIBRARIES advapi32 ntdll ole32 psapi shell32 uuid ws2_32)
+  add_compile_definitions(LLVM_BUILD_STATIC CLANG_BUILD_STATIC)
+  # The files then need no runtime of MinGW's. The stack is the one that our limits on nesting assume.
+  add_link_options(-static LINKER:--stack,8388608)
+else()
+  # Hidden symbols make position-independent code as quick as any, so the program and the libraries share objects.
+  add_compile_options(-fPIC -fvisibility=hidden -fvisibility-inlines-hidden)
+  add_link_options(LINKER:--as-needed)
+endif()
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -fno-exceptions -fno-rtti
                     -ffunction-sections -fdata-sections)
-add_link_options(-fuse-ld=lld -Wl,--gc-sections -Wl,--as-needed)
+add_link_options(-fuse-ld=lld -Wl,--gc-sections)
 
 find_program(CCACHE ccache)
 if(CCACHE)

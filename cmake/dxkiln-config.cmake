@@ -1,3 +1,3 @@
-# What `find_package(dxkiln)` reads: the targets dxkiln::dxkiln, dxkiln::shared and dxkiln::static, and one function.
+# What `find_package(dxkiln)` reads: the targets of the program and the libraries, and one function.
 include(${CMAKE_CURRENT_LIST_DIR}/dxkiln-targets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/AddShaders.cmake)

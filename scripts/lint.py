@@ -11,6 +11,7 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -52,15 +53,9 @@ def digest(*parts: bytes) -> str:
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:32]
 
 
-@functools.cache
-def tool_identity() -> bytes:
-    program = Path("/usr/bin/clang-tidy-22").stat()
-    return f"{program.st_size} {program.st_mtime} {FLAGS}".encode()
-
-
-def clean_mark(source: Path) -> Path:
-    contents = (bytes(path) + path.read_bytes() for path in [Path(".clang-tidy"), *with_includes(source)])
-    return CACHE / digest(tool_identity(), *contents)
+def identity(program: str, flags: list[str]) -> bytes:
+    status = Path("/usr/bin", program).stat()
+    return f"{status.st_size} {status.st_mtime} {flags}".encode()
 
 
 def header_set(source: Path) -> str:
@@ -77,27 +72,46 @@ def headers_of(name: str) -> list[str]:
     return [header for word, inner in zip(words, nested) for header in (headers_of(inner[1]) if inner else [word])]
 
 
-def precompile(name: str) -> Path:
+def precompile(name: str, flags: list[str]) -> Path:
     text = "".join(f"#include <{header}>\n" for header in headers_of(name))
-    header = CACHE / f"{name}-{digest(tool_identity(), text.encode())}.h"
+    header = CACHE / f"{name}-{digest(identity('clang++-22', flags), text.encode())}.h"
     compiled = header.with_suffix(".pch")
     # An update of any system header makes the precompiled one unusable.
-    check = ["clang++-22", *FLAGS, "-fsyntax-only", "-include-pch", str(compiled), "-xc++", os.devnull]
+    check = ["clang++-22", *flags, "-fsyntax-only", "-include-pch", str(compiled), "-xc++", os.devnull]
     if subprocess.run(check, capture_output=True, check=False).returncode != 0:
         header.write_text(text)
-        subprocess.run(["clang++-22", *FLAGS, "-xc++-header", "-fpch-instantiate-templates", "-Xclang",
+        subprocess.run(["clang++-22", *flags, "-xc++-header", "-fpch-instantiate-templates", "-Xclang",
                         "-fno-pch-timestamp", header, "-o", compiled], check=True)
     return compiled
 
 
-def tidy(source: Path, precompiled: dict[str, Path]) -> bool:
-    mark = clean_mark(source)
-    folders = [f"-I{ROOT / folder}" for folder in INCLUDE_FOLDERS]
-    flags: list[str | Path] = [*FLAGS, "-include-pch", precompiled[header_set(source)]]
-    clean = run("clang-tidy-22", "--quiet", source, "--", *folders, *(flags if source.suffix == ".cpp" else []))
-    if clean:
-        mark.touch()
-    return clean
+def check_changed(sources: list[Path], program: str, flags: list[str], settings: list[Path],
+                  check: Callable[[Path, list[str]], bool]) -> list[bool]:
+    """Calls `check` with a source and all its flags, unless it has passed with the same files, program and flags."""
+    def clean_mark(source: Path) -> Path:
+        contents = (bytes(path) + path.read_bytes() for path in [*settings, *with_includes(source)])
+        return CACHE / digest(identity(program, flags), *contents)
+
+    def check_and_mark(source: Path) -> bool:
+        mark = clean_mark(source)
+        folders = [f"-I{ROOT / folder}" for folder in INCLUDE_FOLDERS]
+        language = [*flags, "-include-pch", str(precompiled[header_set(source)])] if source.suffix == ".cpp" else []
+        clean = check(source, [*folders, *language])
+        if clean:
+            mark.touch()
+        return clean
+
+    CACHE.mkdir(parents=True, exist_ok=True)
+    stale = [source for source in sources if not clean_mark(source).exists()]
+    print(f"{program}: {len(stale)} of {len(sources)} sources have changed", flush=True)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        names = sorted({header_set(source) for source in stale})
+        precompiled = dict(zip(names, pool.map(lambda name: precompile(name, flags), names)))
+        return [*pool.map(check_and_mark, stale), *[True] * (len(sources) - len(stale))]
+
+
+def tidy(source: Path, flags: list[str]) -> bool:
+    return run("clang-tidy-22", "--quiet", source, "--", *flags)
 
 
 def sources_to_tidy(files: list[Path]) -> list[Path]:
@@ -113,16 +127,8 @@ def sources_to_tidy(files: list[Path]) -> list[Path]:
 def lint_cpp(files: list[Path]) -> list[bool]:
     if not files:
         return []
-    CACHE.mkdir(parents=True, exist_ok=True)
     formatted = run("clang-format-22", "--dry-run", "--Werror", *files)
-    sources = sources_to_tidy(files)
-    stale = [source for source in sources if not clean_mark(source).exists()]
-    print(f"clang-tidy: {len(stale)} of {len(sources)} sources have changed", flush=True)
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        names = sorted({header_set(source) for source in stale})
-        precompiled = dict(zip(names, pool.map(precompile, names)))
-        results = list(pool.map(lambda source: tidy(source, precompiled), stale))
-    return [formatted, *results, *[True] * (len(sources) - len(stale))]
+    return [formatted, *check_changed(sources_to_tidy(files), "clang-tidy-22", FLAGS, [Path(".clang-tidy")], tidy)]
 
 
 def lint_python(files: list[Path]) -> list[bool]:
@@ -133,20 +139,29 @@ def lint_python(files: list[Path]) -> list[bool]:
     return [run("flake8", "--max-line-length=120", *files), *checks] if files else []
 
 
-def main() -> int:
+def chosen_files() -> list[Path]:
+    """Those that the command line names, or all. The checkout becomes the working folder."""
     named = [Path(name).resolve() for name in sys.argv[1:] if name != "--format"]
     for path in named:
         if not path.exists() or not path.is_relative_to(ROOT):
             sys.exit(f"lint: {path} is not in this checkout")
     os.chdir(ROOT)
-    files = [path for path in all_files() if not named or any((ROOT / path).is_relative_to(name) for name in named)]
+    return [path for path in all_files() if not named or any((ROOT / path).is_relative_to(name) for name in named)]
+
+
+def report(results: list[bool]) -> int:
+    print(f"{results.count(True)} passed, {results.count(False)} failed")
+    return int(not all(results))
+
+
+def main() -> int:
+    files = chosen_files()
     cpp = [path for path in files if path.suffix in (".cpp", ".c", ".h") and not re.search("/[Ii]nputs/", str(path))]
     if "--format" in sys.argv:
         return int(bool(cpp) and not run("clang-format-22", "-i", *cpp))
     results = lint_cpp(cpp) + lint_python([path for path in files if path.suffix == ".py"])
     results += [run("shellcheck", path) for path in files if path in SHELL_SCRIPTS or path.suffix == ".sh"]
-    print(f"{results.count(True)} passed, {results.count(False)} failed")
-    return int(not all(results))
+    return report(results)
 
 
 if __name__ == "__main__":

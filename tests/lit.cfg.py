@@ -3,9 +3,11 @@
 RUN lines may use:
   dxkiln (or %dxkiln), FileCheck, not, count, split-file
   %exits N <command>    passes if the command exits with status N
+  %outside              a folder outside the checkout, the same in each run so that ccache serves builds there
   dxv                   Microsoft's validator, in tests with `REQUIRES: dxv` or under `%if dxv %{ ... %}`
 """
 
+import hashlib
 import os
 import shutil
 import sys
@@ -31,6 +33,8 @@ def find_build() -> Path:
 
 
 build = find_build()
+cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+outside = cache / "dxkiln" / "tests" / hashlib.sha256(bytes(build)).hexdigest()[:8]
 
 config.name = "dxkiln"
 config.test_format = lit.formats.ShTest(execute_external=False)
@@ -44,15 +48,21 @@ config.substitutions += [
     ("%dxkiln", "dxkiln"),
     ("%exits", f'"{sys.executable}" -S "{TESTS / "exits.py"}"'),
     ("%build", f'"{build}"'),
+    ("%outside", f'"{outside}"'),
     ("%python", f'"{sys.executable}"'),
     ("%root", f'"{TESTS.parent}"'),
 ]
+for variable in ("HOME", "XDG_CACHE_HOME", "CCACHE_DIR"):
+    if variable in os.environ:
+        config.environment[variable] = os.environ[variable]
 # A sanitizer's report must not pass for a refusal, which exits with 1.
 config.environment["ASAN_OPTIONS"] = config.environment["UBSAN_OPTIONS"] = "abort_on_error=1"
 
 # A program that is built without the sanitizers cannot link a library that has them.
-if (build / "libdxkiln.a").exists() and build.name != "sanitize":
+if (build / "libdxkiln.a").exists() and build.name not in ("sanitize", "threads"):
     config.available_features.add("package")
+if os.environ.get("SLOW"):
+    config.available_features.add("slow")
 if shutil.which("sbatch") and Path("/usr/sbin/slurmctld").exists() and os.geteuid() == 0:
     config.available_features.add("slurm")
 if shutil.which("dxv"):

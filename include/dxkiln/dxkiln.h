@@ -7,7 +7,9 @@
 
 #include <stddef.h>
 
-#ifdef __GNUC__
+#if defined(_WIN32) && defined(DXKILN_EXPORTS)
+#define DXKILN_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define DXKILN_API __attribute__((visibility("default")))
 #else
 #define DXKILN_API

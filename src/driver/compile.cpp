@@ -10,6 +10,7 @@
 #include "dxil/root_signature/root_signature.h"
 #include "hlsl/root_signature/macro.h"
 #include "support/error.h"
+#include "support/float_environment.h"
 #include "support/source_files.h"
 #include "validate/validate.h"
 
@@ -194,7 +195,8 @@ private:
   }
 
   bool needsNoReflection() const {
-    return options_.stripReflection && options_.outputs.reflection.empty() && !options_.debug.sourcesOnly;
+    return options_.stripReflection && options_.outputs.reflection.empty() && !options_.debug.sourcesOnly &&
+           !options_.copyAllParts;
   }
 
   llvm::Expected<Bytes> runBackEnd(ir::Shader shader, llvm::raw_ostream &diagnostics) {
@@ -266,6 +268,7 @@ private:
 } // namespace
 
 Result compile(const Options &options, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files, Cache *cache) {
+  const DefaultFloatEnvironment environment;
   Result result;
   runTimed(options, result, [&] { Compilation(options, std::move(files), cache, result).run(); });
   return result;

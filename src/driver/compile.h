@@ -26,7 +26,7 @@ struct Result {
   /// Filled with `-Zi` or `-Zs`. The name is that of the container's ILDN part, which `-Fd` alone also gives.
   Bytes pdb;
   std::string pdbName;
-  /// Each of these is filled only where the options name a path for it.
+  /// Each of these is filled only where the options ask for it.
   Bytes reflection;
   Bytes rootSignature;
   Bytes hash;

@@ -34,7 +34,10 @@ void appendPart(const Part &part, Bytes &bytes) {
 
 llvm::Error copyPartsOut(const Container &container, const Options &options, Result &result) {
   const OutputPaths &paths = options.outputs;
-  if (!paths.reflection.empty()) {
+  const auto wants = [&](llvm::StringRef name, bool isAskedFor) {
+    return options.copyAllParts ? container.find(name) != nullptr : isAskedFor;
+  };
+  if (wants("STAT", !paths.reflection.empty())) {
     if (!container.find("STAT"))
       return missingPart("reflection", "-Fre");
     // DXC's reflection file is these parts with their headers, and no container around them.
@@ -42,12 +45,12 @@ llvm::Error copyPartsOut(const Container &container, const Options &options, Res
       if (const Part *part = container.find(name))
         appendPart(*part, result.reflection);
   }
-  if (!paths.rootSignature.empty() || options.extractRootSignature) {
+  if (wants("RTS0", !paths.rootSignature.empty() || options.extractRootSignature)) {
     if (!container.find("RTS0"))
       return missingPart("root signature", options.extractRootSignature ? "-extractrootsignature" : "-Frs");
     result.rootSignature = signedContainerOf(*container.find("RTS0"));
   }
-  if (!paths.hash.empty()) {
+  if (wants("HASH", !paths.hash.empty())) {
     if (!container.find("HASH"))
       return missingPart("hash", "-Fsh");
     result.hash = container.find("HASH")->data;

@@ -56,7 +56,10 @@ llvm::Error unknownOption(llvm::StringRef argument, llvm::StringRef word) {
 
 class Parser {
 public:
-  Parser(llvm::ArrayRef<std::string> arguments, llvm::vfs::FileSystem &files) : rest_(arguments), files_(files) {}
+  Parser(llvm::ArrayRef<std::string> arguments, llvm::vfs::FileSystem &files, llvm::StringRef defaultInput)
+      : rest_(arguments), files_(files), lastInputCounts_(!defaultInput.empty()) {
+    options_.frontEnd.sourcePath = defaultInput;
+  }
 
   llvm::Expected<Options> parse() {
     while (!rest_.empty())
@@ -146,6 +149,8 @@ private:
 
   llvm::Error setInput(llvm::StringRef path) {
     std::string &input = options_.frontEnd.sourcePath;
+    if (lastInputCounts_ && !path.empty())
+      input.clear();
     if (!input.empty() && !path.empty())
       return createStringError("there can be only one input, not both '" + input + "' and '" + path + "'");
     // Build scripts pass an empty argument for a variable that is not set.
@@ -250,6 +255,7 @@ private:
 
   llvm::ArrayRef<std::string> rest_;
   llvm::vfs::FileSystem &files_;
+  bool lastInputCounts_;
   Options options_;
   llvm::SmallVector<llvm::StringRef, 32> given_;
 };
@@ -265,8 +271,9 @@ llvm::SmallVector<llvm::StringRef> OutputPaths::wanted() const {
   return paths;
 }
 
-llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> arguments, llvm::vfs::FileSystem &files) {
-  return Parser(arguments, files).parse();
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> arguments, llvm::vfs::FileSystem &files,
+                                     llvm::StringRef defaultInput) {
+  return Parser(arguments, files, defaultInput).parse();
 }
 
 bool hasIrExtension(llvm::StringRef path) {

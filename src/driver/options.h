@@ -82,6 +82,8 @@ struct Options {
   bool stripDebug = false;
   bool stripPrivateData = false;
   bool extractRootSignature = false;
+  /// The result gets the reflection, root signature and hash that the shader has, though no path is named for them.
+  bool copyAllParts = false;
   std::string rootSignatureFile;
   std::string rootSignatureToVerify;
   std::string privateDataFile;
@@ -103,7 +105,9 @@ struct Options {
 
 /// Takes DXC's spellings, with response files expanded already. The error's message is a single line.
 /// `files` tells an input such as `/Images/a.hlsl` from the option `/I`.
-llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> arguments, llvm::vfs::FileSystem &files);
+/// With a `defaultInput`, there may be any number of inputs and the last counts, as in DXC's library.
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> arguments, llvm::vfs::FileSystem &files,
+                                     llvm::StringRef defaultInput = {});
 
 /// For a caller that takes no PDB from the result: as in DXC, `-Zi` without `-Fd` then means `-Qembed_debug`.
 inline void embedDebugUnlessWritten(Options &options) {

@@ -60,27 +60,30 @@ std::string withoutFalseContinuations(llvm::StringRef text) {
   return repaired;
 }
 
+constexpr StringLiteral Utf8Mark = "\xef\xbb\xbf";
+
+bool isUtf32(llvm::StringRef bytes) {
+  return bytes.starts_with(StringLiteral::withInnerNUL("\xff\xfe\0\0")) ||
+         bytes.starts_with(StringLiteral::withInnerNUL("\0\0\xfe\xff"));
+}
+
+bool isUtf16(llvm::StringRef bytes) { return llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}); }
+
+bool startsWithMark(llvm::StringRef bytes) { return bytes.starts_with(Utf8Mark) || isUtf16(bytes) || isUtf32(bytes); }
+
 /// Null if the bytes are fine as they are.
 llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> decode(llvm::MemoryBufferRef file) {
   const llvm::StringRef bytes = file.getBuffer();
-  const auto startsWith = [&](StringLiteral prefix) { return bytes.starts_with(prefix); };
-  if (startsWith("DXBC") || startsWith("BC\xc0\xde") || startsWith("\xde\xc0\x17\x0b"))
+  static constexpr StringLiteral BinaryMagics[] = {"DXBC", "BC\xc0\xde", "\xde\xc0\x17\x0b", "Microsoft C/C++ MSF"};
+  if (llvm::any_of(BinaryMagics, [&](llvm::StringRef magic) { return bytes.starts_with(magic); }))
     return nullptr;
-  if (startsWith("\xef\xbb\xbf"))
-    return llvm::MemoryBuffer::getMemBufferCopy(bytes.drop_front(3), file.getBufferIdentifier());
-  std::string text;
-  bool valid = true;
-  const llvm::ArrayRef<char> units(bytes.data(), bytes.size());
-  if (startsWith(StringLiteral::withInnerNUL("\xff\xfe\0\0")) ||
-      startsWith(StringLiteral::withInnerNUL("\0\0\xfe\xff")))
-    valid = llvm::convertUTF32ToUTF8String(units, text);
-  else if (llvm::hasUTF16ByteOrderMark(units))
-    valid = llvm::convertUTF16ToUTF8String(units, text);
-  else if (text = withoutFalseContinuations(bytes); text.empty())
-    return nullptr;
-  if (!valid)
+  const bool isPlain = !startsWithMark(bytes) && !bytes.ends_with(llvm::StringRef("", 1));
+  std::optional<std::string> text;
+  if (!isPlain && !(text = decodeText(bytes)))
     return std::make_error_code(std::errc::illegal_byte_sequence);
-  return llvm::MemoryBuffer::getMemBufferCopy(text, file.getBufferIdentifier());
+  if (std::string repaired = withoutFalseContinuations(text ? llvm::StringRef(*text) : bytes); !repaired.empty())
+    text = std::move(repaired);
+  return text ? llvm::MemoryBuffer::getMemBufferCopy(*text, file.getBufferIdentifier()) : nullptr;
 }
 
 llvm::Error cannotRead(llvm::StringRef path, std::error_code code) {
@@ -138,6 +141,18 @@ std::vector<std::string> matchInAnyCase(vfs::FileSystem &files, llvm::StringRef 
 }
 
 } // namespace
+
+std::optional<std::string> decodeText(llvm::StringRef bytes) {
+  // The converters want their units aligned.
+  const std::vector<char> units(bytes.begin(), bytes.end());
+  std::string text;
+  if (!isUtf32(bytes) && !isUtf16(bytes))
+    text = bytes.drop_front(bytes.starts_with(Utf8Mark) ? Utf8Mark.size() : 0);
+  else if (isUtf32(bytes) ? !llvm::convertUTF32ToUTF8String(units, text) : !llvm::convertUTF16ToUTF8String(units, text))
+    return std::nullopt;
+  text.resize(llvm::StringRef(text).rtrim('\0').size());
+  return text;
+}
 
 std::unique_ptr<vfs::File> openInMemory(const vfs::Status &status, llvm::MemoryBufferRef contents) {
   return std::make_unique<FileInMemory>(vfs::Status::copyWithNewSize(status, contents.getBufferSize()), contents);

@@ -43,6 +43,10 @@ private:
   std::vector<const Entry *> order_;
 };
 
+/// UTF-8 without a byte order mark, and without the terminator that engines often count as part of a string.
+/// Nothing if the bytes are not of the encoding that their mark names.
+std::optional<std::string> decodeText(llvm::StringRef bytes);
+
 /// An open file whose contents are in memory already. They must outlast it, and be followed by a NUL.
 std::unique_ptr<llvm::vfs::File> openInMemory(const llvm::vfs::Status &status, llvm::MemoryBufferRef contents);
 

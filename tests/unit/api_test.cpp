@@ -1,7 +1,9 @@
 // Tests of the C interface.
 #include <dxkiln/dxkiln.h>
 #include <gtest/gtest.h>
+#include <llvm/Support/Process.h>
 
+#include <cfenv>
 #include <map>
 #include <memory>
 #include <thread>
@@ -23,6 +25,10 @@ struct Files {
 
   Result compile(std::vector<const char *> arguments) {
     arguments.insert(arguments.end(), {"-T", "cs_6_0", "shaders/fill.hlsl"});
+    return run(arguments);
+  }
+
+  Result run(const std::vector<const char *> &arguments) {
     const auto read = [](void *user, const char *path, dxkiln_bytes *bytes) -> int {
       Files &files = *static_cast<Files *>(user);
       const auto file = files.contents.find(path);
@@ -97,17 +103,81 @@ TEST(Api, ReportsFailures) {
     expectFailure(Result(function({})), DXKILN_FAILED, "error: ");
 }
 
-TEST(Api, EightThreadsGiveTheBytesOfOne) {
-  const auto compileAll = [] {
-    Strings containers;
-    for (unsigned base = 0; base < 25; ++base)
-      containers.push_back(outputOf(Files().compile({"-D", ("BASE=" + std::to_string(base)).c_str()})));
-    return containers;
+TEST(Api, IgnoresTheCallersRoundingMode) {
+  const auto compile = [] { return outputOf(Files().compile({"-DBASE=asuint(sqrt(2.0) / 3.0 + exp2(0.1))"})); };
+  const std::string expected = compile();
+  for (const int mode : {FE_DOWNWARD, FE_UPWARD}) {
+    std::fesetround(mode);
+    EXPECT_TRUE(compile() == expected);
+    EXPECT_EQ(std::fegetround(), mode);
+  }
+  std::fesetround(FE_TONEAREST);
+}
+
+constexpr const char *VariedShader = R"hlsl(
+#include "lib/value.hlsli"
+struct Light { float3 direction; float4x4 shadow; };
+cbuffer Frame { Light lights[2]; };
+Texture2D<float4> Map;
+SamplerState Linear;
+RWByteAddressBuffer Out;
+template <typename T> T twice(T x) { return x + x; }
+float4 shade(float2 uv) {
+  float4 sum = 0;
+  for (uint i = 0; i < 2; ++i)
+    sum += mul(lights[i].shadow, Map.SampleLevel(Linear, uv, value(i)));
+  return twice(sum);
+}
+[RootSignature("CBV(b0), DescriptorTable(SRV(t0)), StaticSampler(s0)")]
+[shader("pixel")] float4 pixel(float2 uv : UV) : SV_Target { return shade(uv); }
+[shader("compute")] [numthreads(8, 1, 1)]
+void compute(uint id : SV_GroupIndex) { Out.Store(4 * id, WaveActiveSum(shade(id).x)); }
+)hlsl";
+
+/// The output and the diagnostics of one of many different compiles, of which some fail.
+std::string compileVariant(unsigned variant) {
+  const std::vector<const char *> targets[] = {{"-Tps_6_0", "-Epixel"},
+                                               {"-Tcs_6_6", "-Ecompute"},
+                                               {"-Tlib_6_8"},
+                                               {"-Tps_6_2", "-Epixel", "-Od"},
+                                               {"-Tps_6_0", "-Emissing"}};
+  const std::string base = "-DBASE=" + std::to_string(variant);
+  std::vector<const char *> arguments = targets[variant % std::size(targets)];
+  arguments.insert(arguments.end(), {base.c_str(), "varied.hlsl"});
+  Files files;
+  files.contents["varied.hlsl"] = VariedShader;
+  const Result result = files.run(arguments);
+  EXPECT_EQ(dxkiln_get_status(result.get()), variant % std::size(targets) == 4 ? DXKILN_FAILED : DXKILN_DONE)
+      << dxkiln_get_diagnostics(result.get());
+  return textOf(dxkiln_get_output(result.get())) + dxkiln_get_diagnostics(result.get());
+}
+
+TEST(Api, AThousandCompilesOnEightThreadsGiveTheBytesOfOneAndKeepNoMemory) {
+  constexpr unsigned Threads = 8, Variants = 125;
+  // The threads go first, so that they also race for whatever is set up on first use.
+  std::vector<std::array<size_t, Variants>> hashes(Threads);
+  const auto compileOnThreads = [&](unsigned first, unsigned end) {
+    std::vector<std::jthread> threads(Threads);
+    for (unsigned thread = 0; thread < Threads; ++thread)
+      threads[thread] = std::jthread([=, &hashes] {
+        for (unsigned step = first; step < end; ++step) {
+          const unsigned variant = (step + thread) % Variants;
+          hashes[thread][variant] = std::hash<std::string>()(compileVariant(variant));
+        }
+      });
   };
-  const Strings expected = compileAll();
-  std::vector<std::jthread> threads(8);
-  for (std::jthread &thread : threads)
-    thread = std::jthread([&] { EXPECT_TRUE(compileAll() == expected); });
+  constexpr unsigned WarmUp = 10;
+  compileOnThreads(0, WarmUp);
+  const size_t before = llvm::sys::Process::GetMallocUsage();
+  compileOnThreads(WarmUp, Variants);
+  // This is less than the smallest block, lost once in each compile.
+  EXPECT_LE(llvm::sys::Process::GetMallocUsage(), before + 16 * 1024);
+
+  for (unsigned variant = 0; variant < Variants; ++variant) {
+    const size_t expected = std::hash<std::string>()(compileVariant(variant));
+    for (const auto &ofThread : hashes)
+      ASSERT_EQ(ofThread[variant], expected) << "variant " << variant;
+  }
 }
 
 } // namespace

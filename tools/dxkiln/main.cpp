@@ -4,6 +4,7 @@
 
 #include "support/error.h"
 
+#include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <cstdlib>
@@ -65,6 +66,10 @@ void printCommands(llvm::raw_ostream &out) {
 
 int main(int argc, char **argv) {
   using namespace dxkiln::tool;
+#ifdef _WIN32
+  // It replaces the arguments, which come in the system's code page, with UTF-8.
+  const llvm::InitLLVM utf8Arguments(argc, argv);
+#endif
   prepareHeap();
   const std::vector<llvm::StringRef> arguments(argv + 1, argv + argc);
   ExitStatus status = run(arguments);

@@ -1,6 +1,6 @@
 # The C interface as a shared and a static library. Each holds what it needs of LLVM and shows only `dxkiln_*`, so a
 # program may link another LLVM besides.
-add_library(dxkiln_api OBJECT api.cpp callback_files.cpp)
+add_library(dxkiln_api OBJECT api.cpp)
 target_include_directories(dxkiln_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(dxkiln_api PUBLIC dxkiln_stages)
 target_precompile_headers(dxkiln_api REUSE_FROM precompiled_ir)
@@ -8,9 +8,15 @@ target_precompile_headers(dxkiln_api REUSE_FROM precompiled_ir)
 add_library(dxkiln_shared SHARED)
 add_library(dxkiln::shared ALIAS dxkiln_shared)
 target_link_libraries(dxkiln_shared PRIVATE dxkiln_api)
-target_link_options(dxkiln_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-set_target_properties(dxkiln_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-                      EXPORT_NAME shared LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_include_directories(dxkiln_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(dxkiln_shared PROPERTIES OUTPUT_NAME dxkiln EXPORT_NAME shared VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR})
+dxkiln_shared_library(dxkiln_shared)
+
+# Windows' linker cannot make the static library's one object.
+if(WIN32)
+  return()
+endif()
 
 # A relocatable link joins everything into one object, whose other symbols can then be made local.
 add_executable(dxkiln_joined $<TARGET_OBJECTS:dxkiln_api>)
@@ -28,10 +34,6 @@ add_custom_command(OUTPUT dxkiln.o DEPENDS dxkiln_joined VERBATIM
 add_library(dxkiln_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/dxkiln.o)
 add_library(dxkiln::static ALIAS dxkiln_static)
 target_link_libraries(dxkiln_static INTERFACE stdc++ m)
-set_target_properties(dxkiln_static PROPERTIES LINKER_LANGUAGE C EXPORT_NAME static)
-
-foreach(library dxkiln_shared dxkiln_static)
-  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  set_target_properties(${library} PROPERTIES OUTPUT_NAME dxkiln LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-                        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-endforeach()
+target_include_directories(dxkiln_static INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(dxkiln_static PROPERTIES OUTPUT_NAME dxkiln EXPORT_NAME static LINKER_LANGUAGE C
+                      ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,5 +1,5 @@
 // The C interface, a thin layer over the driver and the stages that read containers.
-#include "callback_files.h"
+#define DXKILN_EXPORTS
 
 #include "driver/outputs.h"
 #include "driver/words.h"
@@ -8,8 +8,11 @@
 #include "execute/pipeline/checks.h"
 #include "execute/pipeline/run.h"
 #include "reflect/reflect.h"
+#include "support/callback_files.h"
+#include "support/float_environment.h"
 #include "validate/validate.h"
 
+#include <dxkiln/dxkiln.h>
 #include <llvm/ADT/StringExtras.h>
 
 // NOLINTNEXTLINE(readability-identifier-naming): the name is C's.
@@ -36,6 +39,14 @@ dxkiln_result *failure(dxkiln_status status, llvm::Error error) {
 
 dxkiln_result *resultOf(llvm::Expected<std::string> output) {
   return output ? new dxkiln_result{.output = std::move(*output)} : failure(DXKILN_FAILED, output.takeError());
+}
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> filesFrom(dxkiln_read_file readFile, void *user) {
+  return callbackFiles(plainPath, [=](llvm::StringRef path) -> FileContents {
+    if (dxkiln_bytes bytes = {}; readFile(user, path.str().c_str(), &bytes))
+      return llvm::toStringRef(viewOf(bytes)).str();
+    return std::make_error_code(std::errc::no_such_file_or_directory);
+  });
 }
 
 llvm::Expected<driver::Options> readOptions(llvm::ArrayRef<const char *> arguments,
@@ -88,6 +99,7 @@ llvm::Expected<std::string> validateAndSign(llvm::ArrayRef<uint8_t> bytes) {
 }
 
 llvm::Expected<std::string> run(const std::string &yaml, llvm::ArrayRef<dxkiln_bytes> containers) {
+  const DefaultFloatEnvironment environment;
   llvm::Expected<execute::Pipeline> pipeline = execute::readPipeline({yaml, "pipeline"});
   if (!pipeline)
     return pipeline.takeError();
@@ -116,7 +128,7 @@ using namespace dxkiln::api;
 
 // NOLINTNEXTLINE(readability-identifier-naming): as the header names it.
 dxkiln_result *dxkiln_compile(const char *const *arguments, size_t count, dxkiln_read_file read_file, void *user) {
-  const auto files = read_file ? callbackFiles(read_file, user) : llvm::vfs::getRealFileSystem();
+  const auto files = read_file ? filesFrom(read_file, user) : llvm::vfs::getRealFileSystem();
   llvm::Expected<driver::Options> options = readOptions({arguments, arguments ? count : 0}, files);
   return options ? compileToResult(*options, files) : failure(DXKILN_WRONG_CALL, options.takeError());
 }

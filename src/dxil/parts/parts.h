@@ -24,6 +24,10 @@ Bytes compilerVersionPart(Version validator);
 /// Subobjects are in RDAT alone.
 llvm::Expected<std::vector<Subobject>> readSubobjects(llvm::ArrayRef<uint8_t> runtimeData);
 
+/// Direct3D's `D3D_NAME` and `D3D_MIN_PRECISION`.
+uint32_t systemValueCode(SemanticKind kind, TessellatorDomain domain, unsigned row);
+uint32_t precisionCode(ComponentType component);
+
 /// A component's type as the signature parts and PSV0 number it.
 uint8_t signatureComponentCode(ComponentType component, const Interface &interface);
 

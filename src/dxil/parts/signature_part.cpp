@@ -12,7 +12,24 @@ namespace {
 constexpr uint32_t HeaderSize = 8;
 constexpr uint32_t RecordSize = 32;
 
-/// Direct3D's `D3D_NAME`.
+struct Row {
+  uint32_t stream;
+  uint32_t registerIndex;
+  uint32_t nameOffset;
+  const SignatureElement *element;
+  unsigned row;
+};
+
+/// The components that an input always reads, or that an output never writes.
+uint8_t accessMask(const SignatureElement &element, uint8_t mask, bool isInput, const Interface &interface) {
+  if (!interface.validatorAtLeast(5))
+    return isInput ? 0 : ~mask;
+  uint8_t used = element.usageMask << std::max(element.startColumn, 0);
+  return isInput ? used : ~used & 0xF;
+}
+
+} // namespace
+
 uint32_t systemValueCode(SemanticKind kind, TessellatorDomain domain, unsigned row) {
   switch (kind) {
   case SemanticKind::Position: return 1;
@@ -43,31 +60,12 @@ uint32_t systemValueCode(SemanticKind kind, TessellatorDomain domain, unsigned r
   }
 }
 
-/// Direct3D's `D3D_MIN_PRECISION`.
 uint32_t precisionCode(ComponentType component) {
   return component == ComponentType::F16   ? 1
          : component == ComponentType::I16 ? 4
          : component == ComponentType::U16 ? 5
                                            : 0;
 }
-
-struct Row {
-  uint32_t stream;
-  uint32_t registerIndex;
-  uint32_t nameOffset;
-  const SignatureElement *element;
-  unsigned row;
-};
-
-/// The components that an input always reads, or that an output never writes.
-uint8_t accessMask(const SignatureElement &element, uint8_t mask, bool isInput, const Interface &interface) {
-  if (!interface.validatorAtLeast(5))
-    return isInput ? 0 : ~mask;
-  uint8_t used = element.usageMask << std::max(element.startColumn, 0);
-  return isInput ? used : ~used & 0xF;
-}
-
-} // namespace
 
 uint8_t signatureComponentCode(ComponentType component, const Interface &interface) {
   using enum ComponentType;
