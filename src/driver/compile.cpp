@@ -136,7 +136,7 @@ private:
       return finishContainer(std::move(*container), options_, *files_, result_);
     }
     llvm::Error error = container.takeError();
-    if (!isHlsl(options_, input_) || !lacksPlace(error))
+    if (!lacksPlace(error))
       return error;
     // Tracking places costs time, so only a compile that has failed pays for it.
     frontEnd_.trackLocations = true;
@@ -156,7 +156,8 @@ private:
     }
     passes::ReadOptions reading = {.validator = options_.validator,
                                    .entryPoint = options_.entryPoint,
-                                   .native16BitTypes = frontEnd_.native16BitTypes};
+                                   .native16BitTypes = frontEnd_.native16BitTypes,
+                                   .trackLocations = frontEnd_.trackLocations || options_.debug.full};
     if (!options_.profile.empty()) {
       reading.stage = frontEnd_.stage;
       reading.shaderModel = frontEnd_.shaderModel;

@@ -189,12 +189,12 @@ std::vector<uint8_t> writeContainer(const Program &program, const ContainerOptio
   return container;
 }
 
-llvm::Expected<Program> readProgram(llvm::ArrayRef<uint8_t> bytes) {
+llvm::Expected<Program> readProgram(llvm::ArrayRef<uint8_t> bytes, bool needsCode) {
   Container container;
   Program program;
   if (llvm::Error error = readContainer(bytes).moveInto(container))
     return error;
-  if (llvm::Error error = readModule(container).moveInto(program.module))
+  if (llvm::Error error = readModule(container, "DXIL", needsCode).moveInto(program.module))
     return error;
   if (llvm::Error error = readInterface(program.module).moveInto(program.interface))
     return error;

@@ -41,7 +41,7 @@ std::vector<uint8_t> writeContainer(const Program &program, const ContainerOptio
 llvm::Expected<Interface> readInterface(const Module &module);
 
 /// The module of the DXIL part, and its interface with names and types from STAT and the root signature from RTS0.
-llvm::Expected<Program> readProgram(llvm::ArrayRef<uint8_t> container);
+llvm::Expected<Program> readProgram(llvm::ArrayRef<uint8_t> container, bool needsCode = true);
 
 /// Adds the global that stands for `resource` in a library's code. It holds the resource's struct or, from shader
 /// model 6.6, a handle; or arrays of either.

@@ -33,6 +33,8 @@ struct ReadOptions {
   /// Empty where the input has only one entry point.
   std::string entryPoint;
   bool native16BitTypes = false;
+  /// Errors in a text name their line. That costs time.
+  bool trackLocations = true;
   /// Replaces the input's target triple.
   std::string triple;
   /// Takes a module without an entry point as a library, whatever its target.

@@ -239,6 +239,7 @@ llvm::Error writeProgram(JsonWriter &json, const Program &program) {
 llvm::Expected<std::string> document(llvm::function_ref<llvm::Error(JsonWriter &)> writeKeys) {
   std::string text;
   llvm::raw_string_ostream out(text);
+  out.SetBuffered();
   JsonWriter json(out);
   json.objectBegin();
   json.attribute("schema", SchemaVersion);
@@ -248,7 +249,9 @@ llvm::Expected<std::string> document(llvm::function_ref<llvm::Error(JsonWriter &
     return error;
   if (json.isFull())
     return inputError("the description would be longer than " + llvm::Twine(JsonWriter::MaxMebibytes) + " MiB");
-  return text + '\n';
+  out << '\n';
+  out.flush();
+  return text;
 }
 
 } // namespace
@@ -263,7 +266,7 @@ llvm::Expected<std::string> describeContainer(llvm::ArrayRef<uint8_t> bytes) {
     return container.takeError();
   if (const Part *signature = container->find("RTS0"); signature && !container->find("DXIL"))
     return document([&](JsonWriter &json) { return writeRootSignature(json, signature->data); });
-  llvm::Expected<Program> program = readProgram(bytes);
+  llvm::Expected<Program> program = readProgram(bytes, /*needsCode=*/false);
   return program ? describe(*program) : program.takeError();
 }
 

@@ -10,7 +10,8 @@ namespace dxkiln::dxil {
 /// Safe on any bytes. In the result every id is in range, every operand has the type that its instruction needs, and
 /// types and constants nest at most `MaxNesting` deep. That definitions dominate uses, and that an operation's function
 /// has the table's signature, is for the validator to check. The result does not point into `bytes`.
-llvm::Expected<Module> readBitcode(llvm::ArrayRef<uint8_t> bytes);
+/// Without `functionBodies`, every function is read as a declaration.
+llvm::Expected<Module> readBitcode(llvm::ArrayRef<uint8_t> bytes, bool functionBodies = true);
 
 constexpr unsigned MaxNesting = 256;
 

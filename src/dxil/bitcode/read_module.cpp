@@ -13,10 +13,10 @@ constexpr uint64_t MaxTypeParts = 1 << 16;
 constexpr unsigned MaxAddressSpace = (1 << 24) - 1;
 constexpr unsigned MaxAttributes = 1 << 12;
 
-llvm::Expected<Module> readBitcode(llvm::ArrayRef<uint8_t> bytes) {
+llvm::Expected<Module> readBitcode(llvm::ArrayRef<uint8_t> bytes, bool functionBodies) {
   if (bytes.size() < 4 || llvm::support::endian::read32le(bytes.data()) != encoding::Magic)
     return inputError("the program is not LLVM bitcode");
-  return BitcodeReader(bytes.drop_front(4)).read();
+  return BitcodeReader(bytes.drop_front(4)).read(functionBodies);
 }
 
 BitcodeReader::BitcodeReader(llvm::ArrayRef<uint8_t> bytes)
@@ -24,14 +24,20 @@ BitcodeReader::BitcodeReader(llvm::ArrayRef<uint8_t> bytes)
   stream_.setBlockInfo(&blockInfo_);
 }
 
-llvm::Expected<Module> BitcodeReader::read() {
+llvm::Expected<Module> BitcodeReader::read(bool functionBodies) {
   module_.triple.clear();
   llvm::BitstreamEntry entry = {};
   if (succeeded(stream_.advance().moveInto(entry)) &&
       require(entry.Kind == llvm::BitstreamEntry::SubBlock && entry.ID == MODULE_BLOCK_ID,
               "it does not start with an LLVM 3.7 module"))
     readBlock(
-        MODULE_BLOCK_ID, [&](unsigned code) { readModuleRecord(code); }, [&](unsigned id) { readModuleBlock(id); });
+        MODULE_BLOCK_ID, [&](unsigned code) { readModuleRecord(code); },
+        [&](unsigned id) {
+          if (functionBodies || id != FUNCTION_BLOCK_ID)
+            return readModuleBlock(id);
+          ++bodiesRead_;
+          skipBlock();
+        });
   if (!failed())
     finishModule();
   if (failed())

@@ -15,7 +15,7 @@ namespace dxkiln::dxil {
 class BitcodeReader {
 public:
   explicit BitcodeReader(llvm::ArrayRef<uint8_t> bytes);
-  llvm::Expected<Module> read();
+  llvm::Expected<Module> read(bool functionBodies);
 
 private:
   using Callback = llvm::function_ref<void(unsigned)>;

@@ -117,14 +117,14 @@ std::vector<uint8_t> writeProgramPart(const ProgramPart &program) {
   return bytes;
 }
 
-llvm::Expected<Module> readModule(const Container &container, llvm::StringRef partName) {
+llvm::Expected<Module> readModule(const Container &container, llvm::StringRef partName, bool needsCode) {
   const Part *part = container.find(partName);
   if (!part)
     return inputError("the container has no " + partName + " part");
   llvm::Expected<ProgramPart> program = readProgramPart(part->data);
   if (!program)
     return program.takeError();
-  return readBitcode(program->bitcode);
+  return readBitcode(program->bitcode, needsCode || program->stage == Stage::Library);
 }
 
 } // namespace dxkiln::dxil

@@ -54,6 +54,7 @@ std::vector<uint8_t> writeProgramPart(const ProgramPart &program);
 
 class Module;
 /// The module in a container's DXIL, STAT or ILDB part. An error if there is no such part.
-llvm::Expected<Module> readModule(const Container &container, llvm::StringRef partName = "DXIL");
+/// Without `needsCode`, only a library's functions keep their bodies, which say what each one uses.
+llvm::Expected<Module> readModule(const Container &container, llvm::StringRef partName = "DXIL", bool needsCode = true);
 
 } // namespace dxkiln::dxil

@@ -85,7 +85,9 @@ llvm::Expected<std::string> disassemble(llvm::ArrayRef<uint8_t> bytes) {
   llvm::Expected<Module> module = isContainer(bytes) ? summarize(out, bytes) : readBitcode(bytes);
   if (!module)
     return module.takeError();
+  out.SetBuffered();
   printModule(out, *module);
+  out.flush();
   return text;
 }
 

@@ -2,9 +2,11 @@
 #include "dxil/text/assembly_writer.h"
 #include "dxil/typing.h"
 
-#include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Format.h>
+
+#include <charconv>
+#include <cmath>
 
 namespace dxkiln::dxil {
 namespace {
@@ -195,11 +197,13 @@ void AssemblyWriter::printFloat(const Constant &constant) {
     return;
   }
   uint64_t bits = constant.type == types::F32 ? doubleBits(constant.bits) : constant.bits;
-  llvm::APFloat value(llvm::APFloat::IEEEdouble(), llvm::APInt(64, bits));
-  llvm::SmallString<32> decimal;
-  value.toString(decimal, /*FormatPrecision=*/6, /*FormatMaxPadding=*/0, /*TruncateZero=*/false);
-  if (value.isFinite() && llvm::APFloat(llvm::APFloat::IEEEdouble(), decimal).bitwiseIsEqual(value))
-    out_ << decimal;
+  double value = std::bit_cast<double>(bits), again = 0;
+  std::array<char, 32> digits = {};
+  const char *end =
+      std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::scientific, 6).ptr;
+  std::from_chars(digits.data(), end, again);
+  if (std::isfinite(value) && again == value)
+    out_ << digits.data();
   else
     out_ << "0x" << llvm::format_hex_no_prefix(bits, 16, /*Upper=*/true);
 }

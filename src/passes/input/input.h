@@ -5,8 +5,9 @@
 
 namespace dxkiln::passes {
 
-/// Parses and verifies text or bitcode. Text without debug information gets its own lines as locations.
-llvm::Expected<std::unique_ptr<llvm::Module>> parseModule(llvm::MemoryBufferRef input, llvm::LLVMContext &context);
+/// Parses and verifies text or bitcode. Text without debug information can get its own lines as locations.
+llvm::Expected<std::unique_ptr<llvm::Module>> parseModule(llvm::MemoryBufferRef input, llvm::LLVMContext &context,
+                                                          bool tracksLocations = false);
 
 /// The interface that a module's DXIL metadata describes.
 llvm::Expected<dxil::Interface> readDxilMetadata(Compilation &compilation);

@@ -43,10 +43,11 @@ Expected<std::string> screenText(MemoryBufferRef input) {
       inString ^= line[at] == '"';
       if (inString)
         continue;
-      if (StringRef("([{<").contains(line[at]) && ++depth > MaxNesting)
+      char letter = line[at];
+      if ((letter == '(' || letter == '[' || letter == '{' || letter == '<') && ++depth > MaxNesting)
         return inputError("brackets nest more than " + Twine(MaxNesting) + " deep",
                           {input.getBufferIdentifier().str(), number, unsigned(at + 1)});
-      if (StringRef(")]}>").contains(line[at]) && depth)
+      if ((letter == ')' || letter == ']' || letter == '}' || letter == '>') && depth)
         --depth;
       StringRef rest = line.substr(at + 1);
       if (line[at] == '@' && any_of(PointerIntrinsics, [&](StringRef name) { return rest.starts_with(name); }))
@@ -83,7 +84,7 @@ void locateInText(Module &module, const AsmParserContext &places) {
   debug.finalize();
 }
 
-Expected<std::unique_ptr<Module>> parseText(MemoryBufferRef input, LLVMContext &context) {
+Expected<std::unique_ptr<Module>> parseText(MemoryBufferRef input, LLVMContext &context, bool tracksLocations) {
   Expected<std::string> declarations = screenText(input);
   if (!declarations)
     return declarations.takeError();
@@ -94,10 +95,12 @@ Expected<std::unique_ptr<Module>> parseText(MemoryBufferRef input, LLVMContext &
   auto module = std::make_unique<Module>(input.getBufferIdentifier(), context);
   SMDiagnostic fault;
   AsmParserContext places;
-  if (LLParser(text, sources, fault, module.get(), nullptr, context, nullptr, &places).Run(false, chooseLayout))
+  if (LLParser(text, sources, fault, module.get(), nullptr, context, nullptr, tracksLocations ? &places : nullptr)
+          .Run(false, chooseLayout))
     return inputError(fault.getMessage(), {input.getBufferIdentifier().str(), unsigned(std::max(fault.getLineNo(), 0)),
                                            unsigned(fault.getColumnNo() + 1)});
-  locateInText(*module, places);
+  if (tracksLocations)
+    locateInText(*module, places);
   return module;
 }
 
@@ -157,12 +160,13 @@ struct Silence : DiagnosticHandler {
 
 } // namespace
 
-Expected<std::unique_ptr<Module>> parseModule(MemoryBufferRef input, LLVMContext &context) {
+Expected<std::unique_ptr<Module>> parseModule(MemoryBufferRef input, LLVMContext &context, bool tracksLocations) {
   context.setDiscardValueNames(false);
   context.setDiagnosticHandler(std::make_unique<Silence>());
   const auto *bytes = input.getBuffer().bytes_begin();
   bool isBinary = input.getBufferSize() >= 4 && isBitcode(bytes, bytes + input.getBufferSize());
-  Expected<std::unique_ptr<Module>> module = isBinary ? parseBitcode(input, context) : parseText(input, context);
+  Expected<std::unique_ptr<Module>> module =
+      isBinary ? parseBitcode(input, context) : parseText(input, context, tracksLocations);
   if (!module)
     return module;
   for (Function &function : **module)

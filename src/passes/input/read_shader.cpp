@@ -17,7 +17,7 @@ constexpr dxil::Version NewestModel = {6, 9};
 /// Reads a container twice: our reader gives the interface and the types of pointers, and LLVM's the code.
 Error readContainer(MemoryBufferRef input, LLVMContext &context, ir::Shader &shader) {
   ArrayRef<uint8_t> bytes = arrayRefFromStringRef(input.getBuffer());
-  Expected<dxil::Program> program = dxil::readProgram(bytes);
+  Expected<dxil::Program> program = dxil::readProgram(bytes, /*needsCode=*/false);
   if (!program)
     return program.takeError();
   dxil::Container container = cantFail(dxil::readContainer(bytes));
@@ -140,8 +140,8 @@ void checkTarget(Compilation &compilation) {
 Expected<ir::Shader> readShader(MemoryBufferRef input, const ReadOptions &options, LLVMContext &context) {
   ir::Shader shader = {.needsLegalization = true};
   bool isContainer = dxil::isContainer(arrayRefFromStringRef(input.getBuffer()));
-  if (Error error =
-          isContainer ? readContainer(input, context, shader) : parseModule(input, context).moveInto(shader.module))
+  if (Error error = isContainer ? readContainer(input, context, shader)
+                                : parseModule(input, context, options.trackLocations).moveInto(shader.module))
     return error;
   if (!options.triple.empty())
     shader.module->setTargetTriple(Triple(Triple::normalize(options.triple)));

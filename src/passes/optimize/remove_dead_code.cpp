@@ -22,7 +22,9 @@ public:
         controllers_(function.getMaxBlockNumber()) {}
 
   bool run() {
-    unsigned count = function_.getInstructionCount();
+    size_t count = 0;
+    for (const BasicBlock &block : function_)
+      count += block.size();
     live_.reserve(count);
     if (std::next(function_.begin()) != function_.end())
       findControllers();
