@@ -1,5 +1,10 @@
-# Built only on request, and of use only with the `fuzz` preset, which instruments the libraries.
-add_executable(container_fuzzer EXCLUDE_FROM_ALL container_fuzzer.cpp)
-set_target_properties(container_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(container_fuzzer PRIVATE dxkiln_validate)
-target_link_options(container_fuzzer PRIVATE -fsanitize=fuzzer)
+# libFuzzer programs. They are of use only with the `sanitize` preset, which records the libraries' coverage.
+add_custom_target(fuzzers)
+foreach(name container pipeline source)
+  add_executable(${name}_fuzzer EXCLUDE_FROM_ALL ${name}_fuzzer.cpp)
+  set_target_properties(${name}_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_libraries(${name}_fuzzer PRIVATE dxkiln_stages)
+  target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  target_precompile_headers(${name}_fuzzer REUSE_FROM precompiled_ir)
+  add_dependencies(fuzzers ${name}_fuzzer)
+endforeach()

@@ -1,8 +1,12 @@
-// A libFuzzer target for everything that reads a container: the bitcode reader, the validator and the disassembler.
+// A libFuzzer target for everything that reads a container: the bitcode reader, the validator, reflection, the
+// disassembler, the executor's decoder and the compiler.
+#include "compile_input.h"
+
 #include "dxil/bitcode/bitcode.h"
 #include "dxil/container/container.h"
 #include "dxil/text/disassembly.h"
-#include "validate/validate.h"
+#include "execute/decode/decode.h"
+#include "reflect/reflect.h"
 
 #include <random>
 
@@ -84,6 +88,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   dxil::signContainer(llvm::MutableArrayRef(bytes).take_front(container->bytes.size()));
   llvm::consumeError(validate::validateContainer(bytes).takeError());
   llvm::consumeError(dxil::disassemble(bytes).takeError());
+  if (const std::optional<dxil::Program> program = llvm::expectedToOptional(dxil::readProgram(bytes))) {
+    llvm::consumeError(reflect::describe(*program).takeError());
+    llvm::consumeError(execute::decode(*program).takeError());
+    fuzz::compileInput("input.dxil", llvm::toStringRef(bytes), "");
+  }
   // Whatever can be read must be written in a form that can be read again.
   if (std::optional<dxil::Module> module = llvm::expectedToOptional(dxil::readModule(*container)))
     llvm::cantFail(dxil::readBitcode(dxil::writeBitcode(*module)));
