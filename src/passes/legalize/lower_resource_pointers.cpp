@@ -181,6 +181,8 @@ private:
   }
 
   void completeParts() {
+    // The builder stands at an instruction that is gone, where `part` must not put it back.
+    builder_.ClearInsertionPoint();
     while (!incomplete_.empty()) {
       auto [pointer, which, route] = incomplete_.pop_back_val();
       auto *made = cast<Instruction>(part(pointer, which, route));
