@@ -56,11 +56,19 @@ struct Expansion {
 
 } // namespace
 
+llvm::StringRef takeLine(llvm::StringRef &text) {
+  const llvm::StringRef line = text.take_front(text.find_first_of("\r\n"));
+  text = text.drop_front(line.size());
+  text.consume_front("\r");
+  text.consume_front("\n");
+  return line;
+}
+
 llvm::Expected<std::vector<std::string>> splitWords(llvm::StringRef text) {
   std::vector<std::string> words;
   while (!(text = text.ltrim()).empty()) {
     if (text.starts_with("#"))
-      text = text.split('\n').second;
+      takeLine(text);
     else if (std::optional<std::string> word = takeWord(text))
       words.push_back(std::move(*word));
     else

@@ -7,6 +7,7 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
@@ -31,13 +32,17 @@ llvm::Error cannotWrite(llvm::StringRef path, std::error_code code) {
   return inputError("cannot write the file: " + code.message(), {path.str()});
 }
 
-std::error_code writeAndClose(int descriptor, llvm::StringRef contents) {
-  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true, /*unbuffered=*/true);
-  out << contents;
+std::error_code close(llvm::raw_fd_ostream &out) {
   out.close();
   const std::error_code code = out.error();
   out.clear_error();
   return code;
+}
+
+std::error_code writeAndClose(int descriptor, llvm::StringRef contents) {
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true, /*unbuffered=*/true);
+  out << contents;
+  return close(out);
 }
 
 std::error_code writeInPlace(const OutputFile &file) {
@@ -113,6 +118,25 @@ llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files) {
       return cannotWrite(staged.path, code);
     staged.temporary.clear();
   }
+  return llvm::Error::success();
+}
+
+llvm::Error streamChangedFile(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> print) {
+  StagedFile staged = {path, path};
+  int descriptor = -1;
+  if (const std::error_code code = createTemporary(staged, descriptor))
+    return cannotWrite(path, code);
+  llvm::FileRemover remover(staged.temporary);
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
+  print(out);
+  if (const std::error_code code = close(out))
+    return cannotWrite(path, code);
+  const auto old = fs::is_regular_file(path) ? fs::md5_contents(path) : std::errc::no_such_file_or_directory;
+  if (const auto fresh = fs::md5_contents(staged.temporary); old && fresh && *old == *fresh)
+    return llvm::Error::success();
+  if (const std::error_code code = fs::rename(staged.temporary, path))
+    return cannotWrite(path, code);
+  remover.releaseFile();
   return llvm::Error::success();
 }
 

@@ -22,6 +22,9 @@ struct OutputFile {
 /// As `writeFile`, and no file is replaced until all have been written.
 llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files);
 
+/// For contents too large to hold. They appear whole or not at all, and a file that has them already keeps its date.
+llvm::Error streamChangedFile(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> print);
+
 /// Whether `path` is a device or a pipe, such as `/dev/null`, which any number of outputs may share.
 bool isDevice(llvm::StringRef path);
 

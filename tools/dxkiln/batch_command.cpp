@@ -95,6 +95,17 @@ llvm::Expected<Request> parseRequest(Arguments arguments) {
   return request;
 }
 
+/// The linker puts a hash of the whole program near its start. Reading it all would take longer than a small batch.
+llvm::Expected<driver::Fingerprint> identifyBuild() {
+  constexpr size_t HeaderBytes = 4096;
+  const auto program = llvm::MemoryBuffer::getFile(llvm::sys::fs::getMainExecutable("dxkiln", nullptr), false,
+                                                   /*RequiresNullTerminator=*/false);
+  if (!program)
+    return llvm::createStringError("the cache needs to read the program's own file; try --no-cache");
+  const llvm::StringRef bytes = (*program)->getBuffer();
+  return driver::fingerprintOf((bytes.take_front(HeaderBytes) + llvm::Twine(bytes.size())).str());
+}
+
 ExitStatus statusOf(llvm::Expected<bool> succeeded) {
   if (!succeeded)
     return report(succeeded.takeError());
@@ -110,13 +121,9 @@ ExitStatus batchCommand(Arguments arguments) {
   driver::BatchOptions &batch = request->batch;
   if (request->merge)
     return statusOf(driver::mergeShards(batch, request->merge, llvm::errs()));
-  if (request->useCache) {
-    const auto program = llvm::MemoryBuffer::getFile(llvm::sys::fs::getMainExecutable("dxkiln", nullptr), false,
-                                                     /*RequiresNullTerminator=*/false);
-    if (!program)
-      return report(llvm::createStringError("the cache needs to read the program's own file; try --no-cache"));
-    batch.build = driver::fingerprintOf((*program)->getBuffer());
-  }
+  if (request->useCache)
+    if (llvm::Error error = identifyBuild().moveInto(batch.build))
+      return report(std::move(error));
   while (true) {
     const auto files = llvm::makeIntrusiveRefCnt<driver::Snapshot>(llvm::vfs::getRealFileSystem());
     const ExitStatus status = statusOf(driver::runBatch(batch, files, llvm::errs()));

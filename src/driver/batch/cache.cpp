@@ -18,6 +18,34 @@ std::string checksum(const Fingerprint &name, llvm::StringRef value) {
   return llvm::toStringRef(fingerprintOf(archived(name, fingerprintOf(value)))).str();
 }
 
+struct Entry {
+  llvm::sys::TimePoint<> lastUse;
+  /// On disk, where even a small file takes a block.
+  uint64_t bytes;
+  Fingerprint name;
+};
+
+/// Visits the entries, and removes what killed processes have left.
+void sweep(llvm::StringRef folder, llvm::function_ref<void(const Entry &)> visit) {
+  constexpr uint64_t BlockBytes = 4096;
+  const auto anHourAgo = std::chrono::system_clock::now() - std::chrono::hours(1);
+  std::error_code code;
+  for (fs::directory_iterator file(folder, code), end; !code && file != end; file.increment(code)) {
+    const llvm::ErrorOr<fs::basic_file_status> status = file->status();
+    llvm::StringRef digits = llvm::sys::path::filename(file->path());
+    if (status && isTemporaryOutput(digits) && status->getLastModificationTime() < anHourAgo)
+      std::ignore = fs::remove(file->path());
+    std::string name;
+    if (!status || !digits.consume_back(Extension) || !llvm::tryGetFromHex(digits, name) ||
+        name.size() != sizeof(Fingerprint))
+      continue;
+    Entry entry = {std::max(status->getLastAccessedTime(), status->getLastModificationTime()),
+                   llvm::alignTo(status->getSize(), BlockBytes)};
+    llvm::copy(name, entry.name.begin());
+    visit(entry);
+  }
+}
+
 } // namespace
 
 Fingerprint Cache::nameOf(llvm::StringRef key) const { return fingerprintOf(archived(build_, fingerprintOf(key))); }
@@ -43,27 +71,19 @@ void Cache::store(llvm::StringRef key, llvm::StringRef value) {
 }
 
 void Cache::trim(uint64_t maxBytes) const {
-  const auto anHourAgo = std::chrono::system_clock::now() - std::chrono::hours(1);
-  std::vector<std::tuple<llvm::sys::TimePoint<>, uint64_t, Fingerprint>> entries;
-  std::error_code code;
-  for (fs::directory_iterator file(folder_, code), end; !code && file != end; file.increment(code)) {
-    const llvm::ErrorOr<fs::basic_file_status> status = file->status();
-    llvm::StringRef digits = llvm::sys::path::filename(file->path());
-    if (status && isTemporaryOutput(digits) && status->getLastModificationTime() < anHourAgo)
-      std::ignore = fs::remove(file->path());
-    std::string name;
-    if (!status || !digits.consume_back(Extension) || !llvm::tryGetFromHex(digits, name) ||
-        name.size() != sizeof(Fingerprint))
-      continue;
-    const auto lastUse = std::max(status->getLastAccessedTime(), status->getLastModificationTime());
-    llvm::copy(name, std::get<Fingerprint>(entries.emplace_back(lastUse, status->getSize(), Fingerprint())).begin());
-  }
-  llvm::sort(entries, std::greater<>());
+  // Most batches leave the cache within its limit, and then need no list of it in memory.
   uint64_t bytes = 0;
-  for (const auto &[lastUse, size, name] : entries) {
-    bytes += size;
+  sweep(folder_, [&](const Entry &entry) { bytes += entry.bytes; });
+  if (bytes <= maxBytes)
+    return;
+  std::vector<Entry> entries;
+  sweep(folder_, [&](const Entry &entry) { entries.push_back(entry); });
+  std::ranges::sort(entries, std::greater(), &Entry::lastUse);
+  bytes = 0;
+  for (const Entry &entry : entries) {
+    bytes += entry.bytes;
     if (bytes > maxBytes)
-      std::ignore = fs::remove(pathOf(name));
+      std::ignore = fs::remove(pathOf(entry.name));
   }
 }
 

@@ -1,7 +1,6 @@
 // An index holds no times, so an unchanged batch leaves it untouched, and merged shards give that of a whole batch.
 #include "driver/batch/index.h"
 
-#include "driver/outputs.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -15,7 +14,9 @@ namespace json = llvm::json;
 
 json::Value textValue(llvm::StringRef text) { return json::isUTF8(text) ? text.str() : json::fixUTF8(text); }
 
-void writeEntry(json::OStream &out, const Job &job, const std::optional<JobPlan> &plan, JobOutcome outcome) {
+void writeEntry(llvm::raw_ostream &line, const Job &job, const std::optional<JobPlan> &plan, JobOutcome outcome) {
+  json::OStream out(line);
+  out.objectBegin();
   out.attribute("line", job.line);
   out.attributeArray("permutation", [&] {
     for (const std::string &choice : job.choices)
@@ -24,6 +25,7 @@ void writeEntry(json::OStream &out, const Job &job, const std::optional<JobPlan>
   out.attribute("input", plan ? textValue(plan->options.frontEnd.sourcePath) : nullptr);
   out.attribute("output", plan ? textValue(plan->mainOutput()) : nullptr);
   out.attribute("succeeded", outcome != JobOutcome::Failed);
+  out.objectEnd();
 }
 
 } // namespace
@@ -36,22 +38,22 @@ std::string indexPath(llvm::StringRef outputFolder, std::optional<Shard> shard) 
 
 llvm::Error writeIndex(const BatchOptions &options, const Manifest &manifest, llvm::ArrayRef<JobOutcome> outcomes,
                        llvm::vfs::FileSystem &files) {
-  std::vector<Output> file = {{indexPath(options.outputFolder, options.shard)}};
-  llvm::raw_string_ostream text(file.front().contents);
-  json::OStream out(text, /*IndentSize=*/1);
   const Shard shard = options.shard.value_or(Shard());
-  out.object([&] {
-    out.attribute("manifest", manifest.identity());
-    out.attributeArray("shaders", [&] {
-      for (size_t index = shard.index; index < manifest.size(); index += shard.count) {
-        const Job job = manifest.job(index);
-        out.object(
-            [&] { writeEntry(out, job, llvm::expectedToOptional(planJob(job, options, files)), outcomes[index]); });
-      }
+  return streamChangedFile(indexPath(options.outputFolder, options.shard), [&](llvm::raw_ostream &text) {
+    json::OStream out(text, /*IndentSize=*/1);
+    out.object([&] {
+      out.attribute("manifest", manifest.identity());
+      out.attributeArray("shaders", [&] {
+        for (size_t index = shard.index; index < manifest.size(); index += shard.count) {
+          const Job job = manifest.job(index);
+          out.rawValue([&](llvm::raw_ostream &line) {
+            writeEntry(line, job, llvm::expectedToOptional(planJob(job, options, files)), outcomes[index]);
+          });
+        }
+      });
     });
+    text << '\n';
   });
-  text << '\n';
-  return writeChangedOutputs(std::move(file));
 }
 
 llvm::Error readShardIndex(const BatchOptions &options, const Manifest &manifest, Shard shard,

@@ -48,9 +48,9 @@ llvm::Expected<Manifest> Manifest::read(llvm::StringRef path,
     return contents.takeError();
   Manifest manifest;
   unsigned number = 0;
-  for (const llvm::StringRef text : llvm::split(contents->getBuffer(), '\n')) {
+  for (llvm::StringRef text = contents->getBuffer(); !text.empty();) {
     Job pattern = {.line = ++number};
-    if (llvm::Error error = wordsOfLine(text, files).moveInto(pattern.words))
+    if (llvm::Error error = wordsOfLine(takeLine(text), files).moveInto(pattern.words))
       pattern.fault = llvm::toString(std::move(error));
     else if (pattern.words.empty())
       continue;
