@@ -6,6 +6,7 @@
 #include "execute/pipeline/run.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/source_files.h"
 
 namespace dxkiln::tool {
 namespace {
@@ -35,10 +36,11 @@ llvm::Error writeOutput(Pipeline &pipeline, const RunOptions &options) {
 }
 
 llvm::Error runFiles(const RunOptions &options) {
-  auto yaml = readFile(options.files[0]);
+  SourceFiles files(llvm::vfs::getRealFileSystem());
+  llvm::Expected<llvm::MemoryBufferRef> yaml = files.read(options.files[0]);
   if (!yaml)
     return yaml.takeError();
-  llvm::Expected<Pipeline> pipeline = readPipeline({(*yaml)->getBuffer(), options.files[0]});
+  llvm::Expected<Pipeline> pipeline = readPipeline({yaml->getBuffer(), options.files[0]});
   if (!pipeline)
     return pipeline.takeError();
   if (!options.picture.empty() && !findNamed(pipeline->buffers, options.picture))
