@@ -4,7 +4,7 @@
 namespace dxkiln::hlsl {
 
 /// About the scalars computed after inlining and unrolling. The largest real shaders take a twentieth of it.
-constexpr uint64_t MaxWork = 6'000'000;
+constexpr uint64_t MaxWork = 3'000'000;
 
 Emitter::Emitter(TranslationUnit &unit, Source &source, const Options &options, llvm::LLVMContext &context)
     : unit_(unit), source_(source), diagnostics_(source.diagnostics()), options_(options),

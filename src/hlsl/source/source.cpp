@@ -149,6 +149,8 @@ Source::Source(const Options &options, llvm::IntrusiveRefCntPtr<llvm::vfs::FileS
                llvm::raw_ostream &messages)
     : options_(options), clang_(std::make_unique<Clang>(options, std::move(files), messages)) {
   clang_->diagnostics.setSources(clang_->sources);
+  // `__DATE__` and its kin must not make two compiles differ.
+  clang_->preprocessorOptions.SourceDateEpoch = 0;
   clang_->engine.setSeverity(clang::diag::ext_pp_include_search_ms, clang::diag::Severity::Ignored, {});
 #define KEYWORD(name, spelling) intern(spelling)->keyword = Keyword::name;
 #define SYNONYM KEYWORD
@@ -176,7 +178,8 @@ void Source::limitExpansion() {
   clang_->preprocessor.setPreprocessToken(true);
   clang_->preprocessor.addPPCallbacks(std::make_unique<WorkCounter>(work_));
   clang_->preprocessor.setTokenWatcher([this, seen = 0U](const clang::Token &token) mutable {
-    work_ += 1 + (token.isAnnotation() ? 0 : token.getLength() / 32);
+    // A token out of a macro takes more memory: a place of its own, and a copy at each level of arguments.
+    work_ += 1 + token.getLocation().isMacroID() + (token.isAnnotation() ? 0 : token.getLength() / 32);
     ++seen;
     if (work_ <= MaxTokens && (seen % 64 != 0 || !clang::isStackNearlyExhausted()))
       return;

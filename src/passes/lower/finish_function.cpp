@@ -71,8 +71,12 @@ void defineOperands(Compilation &compilation, Instruction &instruction) {
 
 void lowerBreakConditions(Compilation &compilation, Function &function) {
   Value *condition = nullptr;
-  for (CallInst *marker : compilation.callsOf(ir::Marker::OpaqueTrue)) {
-    if (marker->getFunction() != &function)
+  const Function *marker =
+      compilation.module.getFunction((ir::MarkerPrefix + markerName(ir::Marker::OpaqueTrue)).str());
+  if (!marker || marker->use_empty())
+    return;
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    if (ir::markerOf(&instruction) != ir::Marker::OpaqueTrue)
       continue;
     if (!condition) {
       ir::Builder &builder = compilation.before(*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
@@ -84,7 +88,7 @@ void lowerBreakConditions(Compilation &compilation, Function &function) {
       condition =
           builder.compare(CmpInst::ICMP_EQ, builder.CreateLoad(builder.getInt32Ty(), zero), builder.getInt32(0));
     }
-    replace(*marker, condition);
+    replace(instruction, condition);
   }
 }
 

@@ -1,6 +1,7 @@
 // Turns the markers that annotate values into flags on instructions, before any optimisation can depend on them.
 #include "passes/common/control_flow.h"
 #include "passes/common/effects.h"
+#include "passes/common/loop_depth.h"
 #include "passes/common/memory.h"
 #include "passes/lower/lower.h"
 
@@ -104,7 +105,8 @@ void resolveMarkers(Compilation &compilation) {
   for (CallInst *condition : compilation.callsOf(Marker::OpaqueTrue))
     conditions[condition->getFunction()].push_back(condition);
   for (auto &[function, calls] : conditions)
-    dropBreakConditions(compilation, *function, calls);
+    if (checkLoopDepth(compilation, *function))
+      dropBreakConditions(compilation, *function, calls);
 }
 
 } // namespace dxkiln::passes

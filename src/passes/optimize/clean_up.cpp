@@ -1,10 +1,13 @@
 // The optimiser's main loop.
+#include "passes/common/loop_depth.h"
 #include "passes/optimize/optimize.h"
 
 namespace dxkiln::passes {
 
 bool cleanUp(Compilation &compilation, llvm::Function &function) {
   constexpr unsigned MaxRounds = 12;
+  if (!checkLoopDepth(compilation, function))
+    return false;
   removeDeadCode(compilation, function);
   bool goesOn = true;
   for (unsigned round = 0; round < MaxRounds; ++round) {

@@ -15,5 +15,7 @@ stages __SHADER_STAGE_COMPUTE __SHADER_STAGE_LIBRARY __SHADER_STAGE_MESH __SHADE
 // CHECK: stages 5 6 13 14
 given PLAIN VALUE (EMPTY)
 // CHECK: given 1 1+2 ()
+time __DATE__ __TIME__ __TIMESTAMP__
+// CHECK: time "Jan  1 1970" "00:00:00" "Thu Jan  1 00:00:00 1970"
 absent __cplusplus __spirv__ _MSC_VER
 // CHECK: absent __cplusplus __spirv__ _MSC_VER
