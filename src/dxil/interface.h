@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dxil/kinds.h"
+#include "support/error.h"
 
 #include <array>
 #include <memory>
@@ -106,6 +107,8 @@ struct Resource {
   bool hasAtomic64Use = false;
   /// Set from the final code, for each field of a `cbuffer` or `tbuffer` block.
   std::vector<bool> usedMembers;
+  /// Of the declaration, where the front end tracks places.
+  SourcePlace place;
 
   const std::string &symbolName() const { return symbol.empty() ? name : symbol; }
   /// A library's resource may stay without a register, and then without a space. Containers write all ones.
@@ -131,6 +134,8 @@ struct SignatureElement {
   /// Set from the final code.
   uint8_t usageMask = 0;
   uint8_t dynamicIndexMask = 0;
+  /// Of the semantic, where the front end tracks places.
+  SourcePlace place;
 
   unsigned rows() const { return indices.size(); }
   bool hasRegister() const { return startRow >= 0 && startColumn >= 0; }

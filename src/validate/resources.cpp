@@ -13,7 +13,10 @@ void Validator::reportResource(const Resource &resource, Rule rule, const llvm::
   for (InstructionId id : module_.all<Instruction>())
     if (!firstUse && module_[id].opcode != Opcode::None && handles_.resourceOf(id) == &resource)
       firstUse = id;
+  const size_t earlierFindings = findings_.size();
   reportAt(firstUse, rule, describe(resource) + " " + detail);
+  if (findings_.size() > earlierFindings && resource.place.line)
+    findings_.back().place = resource.place;
 }
 
 std::string describe(const Resource &resource) {

@@ -4,10 +4,14 @@
 
 #include "dxil/container/container.h"
 #include "dxil/metadata/metadata.h"
+#include "dxil/metadata/tags.h"
 #include "dxil/text/disassembly.h"
+#include "reflect/reflect.h"
 #include "validate/validate.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/JSON.h>
 
 #include <set>
 
@@ -144,6 +148,18 @@ TEST(Validator, RefusesAWrongSignature) {
   EXPECT_EQ(rulesOf(llvm::cantFail(validateContainer(bytes))), "WrongSignature");
 }
 
+TEST(Validator, RefusesAComputeShaderWithTheLaunchOfANode) {
+  SmallShader s(Stage::Compute, 8);
+  s.finish();
+  Module &m = s.module;
+  MetadataId &properties = m[m.namedMetadata("dx.entryPoints").front()].operands[4];
+  std::vector<MetadataId> tags = m[properties].operands.vec();
+  tags.insert(tags.end(), {m.metadataI32(unsigned(metadata::EntryTag::NodeLaunch)), m.metadataI32(1)});
+  properties = m.metadataTuple(tags);
+  EXPECT_TRUE(llvm::StringRef(llvm::toString(validateContainer(writeContainer(s.program)).takeError()))
+                  .contains("gives a compute shader the launch of a node"));
+}
+
 TEST(Validator, EveryRuleHasACase) {
   for (unsigned number = 0; number < unsigned(Rule::Count); ++number) {
     auto isCase = [&](const auto &test) { return test.rule == Rule(number); };
@@ -174,6 +190,19 @@ TEST(Validator, FindsNoFaultOfStructureInModulesThatLLVMAccepts) {
       EXPECT_TRUE(finding.rule < Rule::IllTyped || finding.rule > Rule::Recursion) << seed << finding.message;
 }
 
+TEST(Validator, RefusesEveryTruncation) {
+  const std::vector<uint8_t> whole = pixelShader();
+  for (size_t size = 0; size < whole.size(); ++size) {
+    std::vector<uint8_t> bytes(whole.begin(), whole.begin() + size);
+    // The header's own size would give the damage away at once.
+    if (constexpr size_t SizeOffset = 24; size >= SizeOffset + 4)
+      llvm::support::endian::write32le(&bytes[SizeOffset], size);
+    EXPECT_FALSE(llvm::expectedToOptional(validateContainer(bytes))) << size;
+    EXPECT_FALSE(llvm::expectedToOptional(disassemble(bytes))) << size;
+    EXPECT_FALSE(llvm::expectedToOptional(reflect::describeContainer(bytes))) << size;
+  }
+}
+
 TEST(Validator, SurvivesAChangeToAnyByte) {
   std::vector<uint8_t> whole = pixelShader();
   std::fill_n(whole.begin() + 4, sizeof(Digest), 0);
@@ -185,6 +214,8 @@ TEST(Validator, SurvivesAChangeToAnyByte) {
     bool isAccepted = findings && findings->empty();
     refused += !isAccepted;
     EXPECT_TRUE(llvm::expectedToOptional(disassemble(bytes)) || !isAccepted) << position;
+    const std::optional<std::string> json = llvm::expectedToOptional(reflect::describeContainer(bytes));
+    EXPECT_TRUE(!json || llvm::expectedToOptional(llvm::json::parse(*json))) << position;
   }
   // The STAT part, the hash and some names can change freely.
   EXPECT_GT(refused, whole.size() / 3);

@@ -294,7 +294,8 @@ private:
                                                         : "patch constant";
     unsigned index = element.indices.empty() ? 0 : element.indices[0];
     return inputError(llvm::Twine(role) + " '" + element.name + llvm::Twine(index) + "' of " + nameOf(entry_.stage) +
-                      " shader '" + entry_.name + "' " + cause);
+                          " shader '" + entry_.name + "' " + cause,
+                      element.place);
   }
 
   const EntryPoint &entry_;

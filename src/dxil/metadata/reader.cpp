@@ -229,10 +229,15 @@ private:
         return;
       bool standsForModule = &record == records.data();
       EntryPoint entry = {.stage = interface_.stage};
-      record.withSize(5)[4].forEachTag(
-          EntryTag::WaveSizeRange, [&](EntryTag tag, View value) { readProperty(tag, value, entry, standsForModule); });
+      bool hasLaunch = false;
+      record.withSize(5)[4].forEachTag(EntryTag::WaveSizeRange, [&](EntryTag tag, View value) {
+        readProperty(tag, value, entry, standsForModule);
+        hasLaunch |= tag == EntryTag::NodeLaunch && entry.node.launch != NodeLaunch::Undefined;
+      });
       if (standsForModule && interface_.isLibrary())
         continue;
+      if (entry.stage == Stage::Compute && hasLaunch)
+        reading_.fail("gives a compute shader the launch of a node");
       readFunction(record[0], entry);
       entry.name = unmangledName(record[1].string());
       readSignatures(record[2], entry);

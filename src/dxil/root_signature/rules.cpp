@@ -201,9 +201,11 @@ llvm::Error checkResource(const Resource &resource, const RootRange &range, cons
   const std::string subject =
       resource.name.empty() ? describeRegisters(range) : "'" + resource.name + "' (" + describeRegisters(range) + ")";
   if (!cover)
-    return inputError("the root signature does not bind all of " + subject + " for this stage");
-  return inputError("the root signature binds " + subject +
-                    " as a root descriptor, which can only be a raw buffer or a structured buffer without a counter");
+    return inputError("the root signature does not bind all of " + subject + " for this stage", resource.place);
+  return inputError(
+      "the root signature binds " + subject +
+          " as a root descriptor, which can only be a raw buffer or a structured buffer without a counter",
+      resource.place);
 }
 
 } // namespace
@@ -220,7 +222,8 @@ llvm::Error checkRootSignature(const RootSignature &signature, Stage stage, llvm
   const StageAccess access = accessOf(stage);
   if (!resources.empty() && (signature.flags & access.denyFlag))
     return inputError("the shader uses resources, but its root signature has " +
-                      keywordOf(RootSignatureFlags, access.denyFlag));
+                          keywordOf(RootSignatureFlags, access.denyFlag),
+                      resources.front().place);
   for (const Resource &resource : resources) {
     if (!resource.firstRegister)
       continue;

@@ -205,6 +205,7 @@ unsigned Resources::positionOf(const Variable &global, unsigned leaf, unsigned i
   if (!resource.name.empty())
     return entry->second;
   resource.name = global.name->text;
+  resource.place = diagnostics_.placeOf(global.location);
   // The registers of the resources before it, as a type and how many of it there are.
   llvm::SmallVector<std::pair<const Type *, unsigned>> passed;
   const Type *type = global.type;
@@ -305,6 +306,9 @@ unsigned Resources::positionOf(const ConstantBlock &block) {
   resource.contents = contents;
   resource.properties.resourceClass = block.isTextureBuffer ? dxil::ResourceClass::SRV : dxil::ResourceClass::CBuffer;
   resource.properties.kind = block.isTextureBuffer ? dxil::ResourceKind::TBuffer : dxil::ResourceKind::CBuffer;
+  // `$Globals` is declared by its first member.
+  resource.place = diagnostics_.placeOf(
+      block.location.isValid() || layout.members.empty() ? block.location : layout.members[0]->location);
   bind(resource, block.annotations);
   // No automatic binding moves `$Globals` to another space.
   if (block.location.isInvalid())

@@ -139,6 +139,7 @@ private:
                                                                                          : componentOf(&type);
     element.interpolation = interpolationFor(type, kind, interpolation);
     element.stream = use_.stream;
+    element.place = emitter_.diagnostics_.placeOf(semantic.location);
     return use_.signature.size() - 1;
   }
 

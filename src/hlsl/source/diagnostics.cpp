@@ -111,6 +111,13 @@ void Diagnostics::note(Location location, const llvm::Twine &message) {
     print(Level::Note, location, message);
 }
 
+SourcePlace Diagnostics::placeOf(Location location) const {
+  if (!options_.trackLocations || location.isInvalid())
+    return {};
+  const clang::PresumedLoc place = sources_->getPresumedLoc(location);
+  return {place.getFilename(), place.getLine(), place.getColumn()};
+}
+
 void Diagnostics::addPragma(Location location, Action action, llvm::StringRef group) {
   pragmas_.push_back({location, action, group.str()});
 }

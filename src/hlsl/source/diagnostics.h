@@ -3,6 +3,7 @@
 
 #include "hlsl/front_end.h"
 #include "hlsl/source/token.h"
+#include "support/error.h"
 
 #include <clang/Basic/Diagnostic.h>
 #include <clang/Basic/LangOptions.h>
@@ -33,6 +34,9 @@ public:
                Gravity gravity = Gravity::Warning);
   /// Shown only if the error or warning before it was.
   void note(Location location, const llvm::Twine &message);
+
+  /// For the errors of later stages. Empty unless the options ask to track locations.
+  SourcePlace placeOf(Location location) const;
 
   /// Records a `#pragma dxc diagnostic`, which holds from `location` on.
   void addPragma(Location location, Action action, llvm::StringRef group);

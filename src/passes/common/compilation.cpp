@@ -13,9 +13,9 @@ Compilation::Compilation(ir::Shader &shader, const Options &options)
   builder.native16BitTypes = interface.native16BitTypes;
 }
 
-void Compilation::refuse(const Twine &cause) {
+void Compilation::refuse(const Twine &cause, const SourcePlace &place) {
   if (!refusal_)
-    refusal_.emplace(cause.str(), SourcePlace());
+    refusal_.emplace(cause.str(), place);
 }
 
 void Compilation::refuse(const Function &function, const Twine &cause) {

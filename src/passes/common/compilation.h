@@ -15,7 +15,7 @@ public:
   Compilation(ir::Shader &shader, const Options &options);
 
   /// Refuses the input. The first refusal counts, and no further pass runs, so the IR may be left half rewritten.
-  void refuse(const llvm::Twine &cause);
+  void refuse(const llvm::Twine &cause, const SourcePlace &place = {});
   void refuse(const llvm::Function &function, const llvm::Twine &cause);
   void refuse(const llvm::Instruction &instruction, const llvm::Twine &cause);
   /// At a use of the variable, if an instruction has one.

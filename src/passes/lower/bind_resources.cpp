@@ -85,6 +85,8 @@ private:
 };
 
 void refuseResource(Compilation &compilation, const Resource &resource, const Twine &cause) {
+  if (resource.place.line)
+    return compilation.refuse(cause, resource.place);
   for (CallInst *handle : compilation.callsOf(ir::Marker::BoundHandle))
     if (&compilation.interface.resources[numberOf(handle->getArgOperand(0))] == &resource)
       compilation.refuse(*handle, cause);

@@ -43,9 +43,9 @@ cbuffer C {
 float main() : SV_Target { return a.x + b + c.x; }
 
 //--- -T ps_6_0
-//- error: resource 'b' at register 1 overlaps 'a' at register 0 in space 0
 Buffer<float> a[2] : register(t0);
 Buffer<float> b : register(t1);
+//            ^ error: resource 'b' at register 1 overlaps 'a' at register 0 in space 0
 float main() : SV_Target { return a[0][0] + b[0]; }
 
 //--- -T ps_6_5
@@ -97,3 +97,9 @@ float main(uint which : WHICH) : SV_Target {
     chosen = second;
   return chosen[0];
 }
+
+//--- -T ps_6_0
+Buffer<float> bound : register(t0);
+Buffer<float> unbound : register(t1);
+//            ^ error: the root signature does not bind all of 'unbound' (t1 in space 0) for this stage
+[RootSignature("DescriptorTable(SRV(t0))")] float main() : SV_Target { return bound[0] + unbound[0]; }

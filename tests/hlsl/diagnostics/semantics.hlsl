@@ -42,8 +42,8 @@ void main(linear int x : X) {}
 //   ^ error: an interpolation mode is not allowed here: 'X' must be nointerpolation [BadInterpolation]
 
 //--- -T ps_6_0
-//- error: input 'B0' of pixel shader 'main' does not fit in the signature's 32 registers of four components
 void main(float4 a[20] : A, float4 b[20] : B) {}
+//                                         ^ error: input 'B0' of pixel shader 'main' does not fit in the signature's 32 registers of four components
 
 //--- -T vs_6_0
 void main(out float4 position : SV_Position) { position.xy = 0; }
