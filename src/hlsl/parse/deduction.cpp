@@ -108,7 +108,7 @@ private:
   }
 
   Parser &parser_;
-  llvm::ArrayRef<Token> tokens_;
+  Tokens tokens_;
   const Template &pattern_;
   llvm::MutableArrayRef<std::optional<TemplateArgument>> deduced_;
   /// What each was deduced from, where a literal still has its own type. Nothing for one that was given.

@@ -84,7 +84,7 @@ Expr *Parser::parseString() {
   unsigned start = position_;
   while (accept(tok::string_literal)) {
   }
-  return check_.string(tokens_[start].location, joinStringLiterals(tokens_.slice(start, position_ - start)));
+  return check_.string(tokens_[start].location, joinStringLiterals(tokens_.all.slice(start, position_ - start)));
 }
 
 } // namespace dxkiln::hlsl

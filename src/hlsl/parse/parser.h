@@ -9,6 +9,13 @@
 
 namespace dxkiln::hlsl {
 
+/// The end of the file repeats, so a look ahead needs no check.
+struct Tokens {
+  llvm::ArrayRef<Token> all;
+
+  const Token &operator[](size_t position) const { return all[std::min(position, all.size() - 1)]; }
+};
+
 using ConstantEvaluator = llvm::function_ref<std::optional<int64_t>(const Expr &)>;
 
 enum class Declared : uint8_t { Global, Local, Parameter, Field, StaticMember, Function, Method, Alias };
@@ -90,9 +97,7 @@ private:
 
   // tokens.cpp
   /// After a syntax error, every token is the end of the file until `recover`, so that all loops unwind.
-  const Token &peek(unsigned ahead = 0) const {
-    return failed_ ? tokens_.back() : tokens_[std::min<size_t>(position_ + ahead, tokens_.size() - 1)];
-  }
+  const Token &peek(unsigned ahead = 0) const { return failed_ ? tokens_.all.back() : tokens_[position_ + ahead]; }
   const Token &take() {
     const Token &token = peek();
     position_ += !token.is(tok::eof);
@@ -261,7 +266,7 @@ private:
   Symbols symbols_;
   Checker check_;
 
-  llvm::ArrayRef<Token> tokens_;
+  Tokens tokens_;
   unsigned position_ = 0;
   bool failed_ = false;
   /// What `atType` found at a position, in a scope and frame. Nested arguments would be tried twice at each level.

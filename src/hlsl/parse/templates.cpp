@@ -97,7 +97,7 @@ void Parser::classifyTemplate(Template &pattern) {
 /// Whether both are definitions with the same head.
 bool Parser::repeats(const Template &pattern, const Template &earlier) const {
   auto headOf = [&](const Template &of) {
-    return tokens_.slice(of.headAt).take_until(
+    return tokens_.all.slice(of.headAt).take_until(
         [](const Token &token) { return token.is(tok::l_brace) || token.is(tok::semi); });
   };
   return pattern.isDefined && earlier.isDefined &&

@@ -8,7 +8,7 @@ constexpr unsigned MaxNesting = 1024;
 Parser::Parser(TranslationUnit &unit, Source &source, const Options &options, ConstantEvaluator evaluator)
     : unit_(unit), types_(unit.types), source_(source), diagnostics_(source.diagnostics()), options_(options),
       evaluator_(evaluator), symbols_(unit, source, options), check_(unit, source, options, symbols_, *this),
-      tokens_(source.tokens()) {}
+      tokens_{source.tokens()} {}
 
 Parser::Detour::Detour(Parser &parser, unsigned position, Scope *scope, bool keepLocals)
     : parser_(parser), position_(std::exchange(parser.position_, position)),

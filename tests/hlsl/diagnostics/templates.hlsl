@@ -52,3 +52,7 @@ static Box<Box<int>> nested;
 //--- -HV 202x
 template <typename T> struct Box { T item; };
 static Box<Box<int>> nested;
+
+//---
+template <typename T> [unclosed
+//                    ^ error: expected a function, struct, alias or variable, not '['
