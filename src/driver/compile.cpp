@@ -3,8 +3,10 @@
 
 #include "driver/batch/archive.h"
 #include "driver/batch/cache.h"
+#include "driver/binding_table.h"
 #include "driver/container_edits.h"
 #include "driver/debug_outputs.h"
+#include "driver/link.h"
 #include "driver/timing.h"
 #include "dxil/container/pdb.h"
 #include "dxil/root_signature/root_signature.h"
@@ -33,8 +35,8 @@ public:
 
 bool isHlsl(const Options &options, llvm::MemoryBufferRef input) {
   const llvm::StringRef bytes = input.getBuffer();
-  return !hasIrExtension(options.frontEnd.sourcePath) && !dxil::isContainer(llvm::arrayRefFromStringRef(bytes)) &&
-         !bytes.starts_with("BC\xc0\xde");
+  return options.action != Action::Link && !hasIrExtension(options.frontEnd.sourcePath) &&
+         !dxil::isContainer(llvm::arrayRefFromStringRef(bytes)) && !bytes.starts_with("BC\xc0\xde");
 }
 
 bool lacksPlace(llvm::Error &error) {
@@ -71,15 +73,16 @@ public:
 
 private:
   llvm::Error act() {
-    if (llvm::Error error = files_->read(frontEnd_.sourcePath).moveInto(input_))
-      return error;
+    if (options_.action != Action::Link)
+      if (llvm::Error error = files_->read(frontEnd_.sourcePath).moveInto(input_))
+        return error;
     switch (options_.action) {
     case Action::Preprocess:
     case Action::ListDependencies: return preprocess();
     case Action::CompileRootSignature: return compileRootSignature();
     case Action::EditContainer:
     case Action::Recompile: return actOnContainer();
-    case Action::Link: return inputError("linking is not built yet");
+    case Action::Link:
     case Action::Compile: return compileShader();
     }
     llvm_unreachable("every action is handled");
@@ -126,6 +129,7 @@ private:
     dxil::Sources sources = {debug.makesPdb() ? files_->textsRead() : decltype(sources.files)(), options_.arguments};
     if (!isHlsl(options_, input_))
       std::erase_if(sources.files, [](const auto &file) { return llvm::is_contained(file.second, '\0'); });
+    llvm::append_range(sources.files, linkedSources_);
     addDebugOutputs(container, debugModule_.get(), sources, options_, result_);
   }
 
@@ -149,6 +153,8 @@ private:
   }
 
   llvm::Expected<ir::Shader> readShader(llvm::LLVMContext &context, llvm::raw_ostream &diagnostics) {
+    if (options_.action == Action::Link)
+      return linkLibraries(options_, *files_, context, linkedSources_);
     if (isHlsl(options_, input_)) {
       if (std::optional<ir::Shader> shader = hlsl::compile(frontEnd_, files_, context, diagnostics))
         return std::move(*shader);
@@ -165,6 +171,20 @@ private:
     return passes::readShader(input_, reading, context);
   }
 
+  llvm::Error bindFromTable(dxil::Interface &interface) {
+    if (const std::string &macro = options_.bindingTableMacro; !macro.empty()) {
+      if (!isHlsl(options_, input_))
+        return inputError("only HLSL has macros for '-binding-table-define'");
+      const std::optional<std::string> table = hlsl::readStringMacro(frontEnd_, macro, files_, diagnostics_);
+      return table ? applyBindingTable(*table, macro, interface.resources) : llvm::make_error<ReportedError>();
+    }
+    if (options_.bindingTableFile.empty())
+      return llvm::Error::success();
+    llvm::Expected<llvm::MemoryBufferRef> table = files_->read(options_.bindingTableFile);
+    return table ? applyBindingTable(table->getBuffer(), options_.bindingTableFile, interface.resources)
+                 : table.takeError();
+  }
+
   /// The options that change only what the shader declares.
   llvm::Error adjust(dxil::Interface &interface) {
     interface.validator = options_.validator.value_or(interface.validator);
@@ -172,6 +192,8 @@ private:
     interface.allResourcesBound |= options_.allResourcesBound;
     interface.resourcesMayAlias |= options_.resourcesMayAlias;
     interface.optimizationsDisabled = options_.disableOptimizations;
+    if (llvm::Error error = bindFromTable(interface))
+      return error;
     if (options_.rootSignatureFile.empty())
       return llvm::Error::success();
     llvm::Expected<llvm::ArrayRef<uint8_t>> signature = readRootSignatureFile(options_.rootSignatureFile, *files_);
@@ -261,6 +283,7 @@ private:
   llvm::IntrusiveRefCntPtr<SourceFiles> files_;
   llvm::MemoryBufferRef input_;
   std::unique_ptr<dxil::Module> debugModule_;
+  std::vector<dxil::Sources::Pair> linkedSources_;
   Cache *cache_;
   Result &result_;
   llvm::raw_string_ostream diagnostics_;

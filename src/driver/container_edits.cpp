@@ -76,7 +76,8 @@ void setPart(Container &container, const Part &part) {
 bool stripParts(Container &container, const Options &options) {
   bool changed = options.stripReflection && removePart(container, "STAT");
   changed |= options.stripRootSignature && removePart(container, "RTS0");
-  changed |= options.stripDebug && removePart(container, "ILDB");
+  // As in DXC, `-Qembed_debug` wins.
+  changed |= options.stripDebug && !options.debug.embed && removePart(container, "ILDB");
   changed |= options.stripPrivateData && removePart(container, "PRIV");
   return changed;
 }

@@ -81,9 +81,8 @@ void addDebugOutputs(Bytes &bytes, dxil::Module *module, const dxil::Sources &so
   const dxil::Version validator = options.validator.value_or(dxil::Interface().validator);
   if (validator != dxil::Version{1, 0})
     insertBefore(container, {"HASH", "DXIL"}, {"ILDN", name});
-  const bool embeds = debug.embed && !options.stripDebug;
-  const Bytes withSources = embeds || debug.sourcesInModule ? debugModulePart(program, *module, sources) : Bytes();
-  if (embeds)
+  const Bytes withSources = debug.embed || debug.sourcesInModule ? debugModulePart(program, *module, sources) : Bytes();
+  if (debug.embed)
     insertBefore(container, {"STAT", "ILDN", "HASH", "DXIL"}, {"ILDB", withSources});
 
   if (debug.makesPdb()) {

@@ -45,8 +45,10 @@ llvm::Error setShaderModel(Options &options, llvm::StringRef numbers) {
   const bool isMajorANumber = !major.getAsInteger(10, model.major);
   if (isMajorANumber && model.major < 6)
     return createStringError("dxkiln writes DXIL, which starts at shader model 6.0");
-  if (stage == Stage::Library && numbers == "6_x")
-    return createStringError("that profile is for linking, which is not built yet");
+  if (stage == Stage::Library && numbers == "6_x") {
+    model = dxil::OfflineModel;
+    return llvm::Error::success();
+  }
   const unsigned oldest = stage == Stage::Library ? 3 : stage == Stage::Mesh || stage == Stage::Amplification ? 5 : 0;
   if (!isMajorANumber || minor.getAsInteger(10, model.minor) || model < dxil::Version{6, oldest} ||
       model > dxil::Version{6, NewestMinorVersion})

@@ -97,6 +97,8 @@ private:
 
   /// Outside Windows an absolute path starts as an option does.
   bool isPath(llvm::StringRef argument, const Match &match) const {
+    if (argument.contains(';') && files_.exists(argument.split(';').first))
+      return true;
     if (!match.row)
       return argument.drop_front().find_first_of("/.") != llvm::StringRef::npos || files_.exists(argument);
     return !match.rest.empty() && files_.exists(argument);
@@ -122,6 +124,8 @@ private:
     if (llvm::Error error = row.apply(options_, value))
       return createStringError("'" + name + "' cannot take '" + value + "': " + llvm::toString(std::move(error)));
     record(row, value);
+    if (row.spelling == "Po" && !rest_.empty() && !rest_.front().starts_with('-'))
+      afterPo_ = rest_.consume_front();
     return llvm::Error::success();
   }
 
@@ -160,6 +164,8 @@ private:
 
   bool has(llvm::StringRef spelling) const { return llvm::is_contained(given_, spelling); }
 
+  bool isOffline() const { return options_.frontEnd.shaderModel == dxil::OfflineModel; }
+
   std::string besideInput(llvm::StringRef extension) const {
     llvm::SmallString<128> path(options_.frontEnd.sourcePath);
     if (path != "-")
@@ -169,6 +175,10 @@ private:
 
   void applyDefaults() {
     OutputPaths &outputs = options_.outputs;
+    if (!afterPo_.empty())
+      (options_.frontEnd.sourcePath.empty() ? options_.frontEnd.sourcePath : outputs.preprocessed) = afterPo_;
+    if (has("Gec") && !has("HV"))
+      options_.frontEnd.languageVersion = 2016;
     if (!options_.entryPoint.empty())
       options_.frontEnd.entryPoint = options_.entryPoint;
     else if (options_.frontEnd.stage != dxil::Stage::Library)
@@ -177,6 +187,15 @@ private:
     const bool isRootSignature = llvm::StringRef(options_.profile).starts_with("rootsig");
     if (options_.action == Action::Compile && isRootSignature)
       options_.action = Action::CompileRootSignature;
+    if (options_.action == Action::Link)
+      for (const llvm::StringRef path : llvm::split(options_.frontEnd.sourcePath, ';'))
+        if (!path.empty())
+          options_.libraries.push_back(path.str());
+    if (isOffline()) {
+      options_.frontEnd.externalByDefault |= !has("default-linkage");
+      options_.validator = dxil::Version{0, 0};
+      options_.validate = false;
+    }
     // As in DXC, these read a container even without -dumpbin.
     const bool edits = has("extractrootsignature") || has("verifyrootsignature") || has("getprivate");
     if (options_.action == Action::Compile && options_.profile.empty() && edits)
@@ -202,6 +221,11 @@ private:
         {"Zss", "Zsb"},
         {"recompile", "T"},
         {"recompile", "D"},
+        {"import-binding-table", "binding-table-define"},
+        {"link", "P"},
+        {"link", "M"},
+        {"link", "dumpbin"},
+        {"link", "recompile"},
         {"P", "M"},
         {"dumpbin", "P"},
         {"dumpbin", "M"},
@@ -209,6 +233,7 @@ private:
         {"dumpbin", "E"},
         {"dumpbin", "D"}};
     static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Needs[] = {{"Vn", "Fh"},
+                                                                                    {"link", "T"},
                                                                                     {"Fi", "P"},
                                                                                     {"extractrootsignature", "Fo"},
                                                                                     {"Qembed_debug", "Zi"},
@@ -217,11 +242,13 @@ private:
       if (has(first) && has(second))
         return createStringError("'-" + first + "' and '-" + second + "' exclude each other");
     for (const auto &[option, needed] : Needs)
-      if (has(option) && !has(needed))
+      if (has(option) && !has(needed) && !(needed == "P" && has("Po")))
         return createStringError("'-" + option + "' needs '-" + needed + "'");
     for (const llvm::StringRef option : {"Zss", "Qpdb_in_private"})
       if (has(option) && !options_.debug.makesPdb())
         return createStringError("'-" + option + "' needs '-Zi' or '-Zs'");
+    if (has("Gec") && options_.frontEnd.languageVersion != 2016)
+      return createStringError("'-Gec' needs '-HV 2016'");
     if (options_.outputs.pdb.size() > UINT16_MAX)
       return createStringError("the path of '-Fd' is too long for a container to hold");
     if (options_.frontEnd.sourcePath.empty())
@@ -231,7 +258,9 @@ private:
 
   llvm::Error checkTarget() const {
     const hlsl::Options &target = options_.frontEnd;
-    if (options_.action != Action::Compile)
+    if (options_.action == Action::Link && llvm::StringRef(options_.profile).starts_with("rootsig"))
+      return createStringError("'-link' needs the profile of a shader or a library");
+    if (options_.action != Action::Compile && options_.action != Action::Link)
       return llvm::Error::success();
     if (options_.profile.empty())
       return hasIrExtension(target.sourcePath)
@@ -247,7 +276,9 @@ private:
       return createStringError("'-enable-16bit-types' needs '-HV 2018' or later");
     if (target.payloadQualifiers.value_or(false) && target.shaderModel.minor < 6)
       return createStringError("'-enable-payload-qualifiers' needs shader model 6.6 or later");
-    if (options_.validator && options_.validator->minor < target.shaderModel.minor)
+    if (isOffline() && has("validator-version"))
+      return createStringError("'lib_6_x' is never validated, so it takes no '-validator-version'");
+    if (options_.validator && !isOffline() && options_.validator->minor < target.shaderModel.minor)
       return createStringError("shader model 6.%u needs validator version 1.%u or later", target.shaderModel.minor,
                                target.shaderModel.minor);
     return llvm::Error::success();
@@ -257,6 +288,7 @@ private:
   llvm::vfs::FileSystem &files_;
   bool lastInputCounts_;
   Options options_;
+  llvm::StringRef afterPo_;
   llvm::SmallVector<llvm::StringRef, 32> given_;
 };
 

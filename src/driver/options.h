@@ -84,6 +84,8 @@ struct Options {
   bool extractRootSignature = false;
   /// The result gets the reflection, root signature and hash that the shader has, though no path is named for them.
   bool copyAllParts = false;
+  std::string bindingTableFile;
+  std::string bindingTableMacro;
   std::string rootSignatureFile;
   std::string rootSignatureToVerify;
   std::string privateDataFile;
@@ -111,7 +113,7 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> arguments, llvm
 
 /// For a caller that takes no PDB from the result: as in DXC, `-Zi` without `-Fd` then means `-Qembed_debug`.
 inline void embedDebugUnlessWritten(Options &options) {
-  options.debug.embed |= options.debug.full && options.outputs.pdb.empty();
+  options.debug.embed |= options.debug.full && options.outputs.pdb.empty() && !options.stripDebug;
 }
 
 /// Whether the name is that of LLVM IR or of a container.

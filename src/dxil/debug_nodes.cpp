@@ -43,4 +43,21 @@ std::optional<DebugNodeShape> debugNodeShape(unsigned code) {
   }
 }
 
+MetadataId findDebugField(const Module &module, MetadataId node, llvm::StringRef name) {
+  if (!node || module[node].kind != MetadataKind::Debug)
+    return {};
+  llvm::StringRef names = debugNodeShape(module[node].debugCode)->fieldNames;
+  for (const MetadataId operand : module[node].operands)
+    if (std::exchange(names, names.split(' ').second).split(' ').first == name)
+      return operand;
+  return {};
+}
+
+MetadataId findSubprogram(const Module &module, MetadataId scope) {
+  for (unsigned depth = 0; scope && depth < MaxScopeDepth; ++depth, scope = findDebugField(module, scope, "scope"))
+    if (module[scope].debugCode == llvm::bitc::METADATA_SUBPROGRAM)
+      return scope;
+  return {};
+}
+
 } // namespace dxkiln::dxil

@@ -1,7 +1,7 @@
 // The fields of LLVM 3.7's debug information nodes, for the reader, the writer and the printer.
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
+#include "dxil/module.h"
 
 #include <optional>
 
@@ -39,6 +39,14 @@ constexpr bool isReference(DebugField field) {
 
 /// By bitcode record code. Nothing for a record that is no debug node, or one that HLSL has no use for.
 std::optional<DebugNodeShape> debugNodeShape(unsigned code);
+
+/// A node's operand by the name of its field. False if `node` is no debug node, or has no such field.
+MetadataId findDebugField(const Module &module, MetadataId node, llvm::StringRef name);
+
+/// Damaged scopes and calls may form a cycle, so no more than this many are followed.
+constexpr unsigned MaxScopeDepth = 300;
+/// The subprogram that a variable or scope is in, or is.
+MetadataId findSubprogram(const Module &module, MetadataId scope);
 
 inline DebugField debugField(const DebugNodeShape &shape, size_t position) {
   return position < shape.fields.size() ? DebugField(shape.fields[position]) : DebugField::Unsigned;

@@ -70,7 +70,7 @@ llvm::Error finalizeEntry(Module &module, const Interface &interface, EntryPoint
 }
 
 Bytes programPart(const Interface &interface, llvm::ArrayRef<uint8_t> bitcode) {
-  return writeProgramPart({interface.stage, interface.shaderModel, {1, interface.shaderModel.minor}, bitcode});
+  return writeProgramPart({interface.stage, interface.shaderModel, dxilVersionOf(interface.shaderModel), bitcode});
 }
 
 /// Tools find a shader's debug information, and caches its identity, by this.

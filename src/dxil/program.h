@@ -8,6 +8,10 @@
 
 namespace dxkiln::dxil {
 
+/// The shader model of `lib_6_x`, a library that is only for linking.
+constexpr Version OfflineModel = {6, 15};
+constexpr Version dxilVersionOf(Version model) { return {1, std::min(model.minor, 9U)}; }
+
 struct Program {
   Module module;
   Interface interface;

@@ -26,6 +26,15 @@ struct Options {
   /// `-Gfa` and `-Gfp`: the hint for an `if` that has none of its own.
   enum class FlowControl : uint8_t { Unspecified, Avoid, Prefer } flowControl = FlowControl::Unspecified;
 
+  /// `-Gec`: uniforms may be assigned, and Direct3D 9's semantics stand for system values.
+  bool backwardCompatible = false;
+  /// Lists even the resources that no code names, if they have a register.
+  bool listsReservedResources = false;
+  bool legacyMacroExpansion = false;
+  bool ignoreLineDirectives = false;
+  /// `-precise-output`: semantics that imply `precise`.
+  std::vector<std::string> preciseSemantics;
+
   /// The macro that holds the root signature, in place of the entry point's attribute.
   std::string rootSignatureDefine;
   /// The minor version of root signatures.
@@ -41,6 +50,9 @@ struct Options {
   std::vector<std::string> warnings;
   bool warningsAsErrors = false;
   bool noWarnings = false;
+  bool namesWarnings = true;
+  /// 0 for no limit.
+  unsigned errorLimit = 20;
   bool msvcDiagnostics = false;
   bool colorDiagnostics = false;
 

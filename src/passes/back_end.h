@@ -13,6 +13,8 @@ struct Options {
   bool optimize = true;
   /// `-auto-binding-space`: the space of resources that name none. Without it, a library leaves them unbound.
   std::optional<unsigned> autoBindingSpace;
+  /// `-flegacy-resource-reservation`: the registers of unused resources go to no other.
+  bool reserveUnusedRegisters = false;
   /// Also gives `Program::debugModule`.
   bool debugInfo = false;
   /// Runs LLVM's verifier after every pass.
@@ -44,6 +46,9 @@ struct ReadOptions {
 /// Reads LLVM IR text, LLVM bitcode or a DXIL container, whichever the bytes are.
 llvm::Expected<ir::Shader> readShader(llvm::MemoryBufferRef input, const ReadOptions &options,
                                       llvm::LLVMContext &context);
+
+/// The same for what the linker has made.
+llvm::Expected<ir::Shader> readLinked(dxil::Program program, llvm::LLVMContext &context);
 
 /// Runs the passes that `pipeline` names, separated by commas. Each first runs the passes that it relies on.
 /// Those that print write to `out`. The module is left without locations and unused declarations.

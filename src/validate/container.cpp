@@ -120,7 +120,7 @@ private:
     metadata::Reading reading = {module_};
     llvm::ArrayRef<MetadataId> versions = module_.namedMetadata(metadata::DxilVersion);
     View version(reading, versions.size() == 1 ? versions[0] : MetadataId());
-    unsigned minor = std::min(interface_.shaderModel.minor, 9U);
+    unsigned minor = dxilVersionOf(interface_.shaderModel).minor;
     if (version.withSize(2)[0].number() != 1 || version[1].number() != minor || !reading.fault.empty())
       report(Rule::UnsupportedVersion, "this shader model needs DXIL version 1." + llvm::Twine(minor));
 

@@ -1,6 +1,7 @@
 // The module's versions and named metadata, and its globals and functions apart from their code.
 #include "dxil/analysis/shader_flags.h"
 #include "dxil/names.h"
+#include "dxil/program.h"
 #include "dxil/text/printer.h"
 #include "validate/validator.h"
 
@@ -8,8 +9,6 @@ namespace dxkiln::validate {
 namespace {
 
 constexpr unsigned LatestMinor = 9;
-/// `lib_6_x`, for libraries that are only linked.
-constexpr unsigned OfflineMinor = 15;
 
 constexpr char KnownMetadata[][26] = {
     "dx.version",     "dx.valver",          "dx.shaderModel",   "dx.entryPoints",
@@ -65,7 +64,7 @@ void Validator::checkModuleHeader() {
   if (module_.triple != "dxil-ms-dx")
     report(Rule::WrongTriple, "it is '" + module_.triple + "'");
   Version model = interface_.shaderModel;
-  if (model.major != 6 || (model.minor > LatestMinor && (model.minor != OfflineMinor || !interface_.isLibrary())))
+  if (model.major != 6 || (model.minor > LatestMinor && (model != OfflineModel || !interface_.isLibrary())))
     report(Rule::UnsupportedVersion, "shader model " + versionText(model));
   if (interface_.validator.major != 1 || interface_.validator.minor > LatestMinor)
     report(Rule::UnsupportedVersion, "validator " + versionText(interface_.validator));

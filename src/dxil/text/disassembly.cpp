@@ -27,7 +27,8 @@ void printAsComment(llvm::raw_ostream &out, llvm::StringRef text) {
 std::string summary(const Container &container, const Interface &interface) {
   std::string text;
   llvm::raw_string_ostream out(text);
-  out << "Profile: " << profilePrefix(interface.stage) << "_6_" << interface.shaderModel.minor << '\n';
+  out << "Profile: " << profilePrefix(interface.stage) << "_6_"
+      << (interface.shaderModel == OfflineModel ? "x" : std::to_string(interface.shaderModel.minor)) << '\n';
   if (const Part *name = container.find("ILDN"))
     out << "shader debug name: " << readDebugName(name->data) << '\n';
   // The hash follows a word of flags.

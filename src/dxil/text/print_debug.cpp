@@ -21,13 +21,6 @@ llvm::SmallVector<llvm::StringRef, 18> fieldNames(const Metadata &node) {
   return names;
 }
 
-MetadataId fieldOf(const Metadata &node, llvm::StringRef wanted) {
-  for (auto [name, operand] : llvm::zip(fieldNames(node), node.operands))
-    if (name == wanted)
-      return operand;
-  return {};
-}
-
 /// The assembler wants these even when they are zero.
 bool isRequired(const Metadata &node, llvm::StringRef field) {
   switch (node.debugCode) {
@@ -167,22 +160,17 @@ void AssemblyWriter::printDebugComment(const Instruction &instruction) {
     return;
   }
   auto printNameOf = [&](MetadataId id) {
-    const MetadataId name = fieldOf(module_[id], "name");
+    const MetadataId name = findDebugField(module_, id, "name");
     printQuoted(name ? module_[name].string : "");
   };
-  MetadataId scope = last[0].as<MetadataId>();
+  const MetadataId variable = last[0].as<MetadataId>();
   out_ << " ; var:";
-  printNameOf(scope);
+  printNameOf(variable);
   out_ << ' ';
   printExpression(module_[last[1].as<MetadataId>()]);
-  // Damaged scopes may form a cycle.
-  constexpr unsigned MaxDepth = 256;
-  for (unsigned depth = 0; depth < MaxDepth && scope && module_[scope].kind == MetadataKind::Debug; ++depth) {
-    if (module_[scope].debugCode == METADATA_SUBPROGRAM) {
-      out_ << " func:";
-      return printNameOf(scope);
-    }
-    scope = fieldOf(module_[scope], "scope");
+  if (const MetadataId function = findSubprogram(module_, variable)) {
+    out_ << " func:";
+    printNameOf(function);
   }
 }
 

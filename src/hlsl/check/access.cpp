@@ -22,9 +22,12 @@ Expr *Checker::reference(Location location, Variable *variable) {
   expr->variable = variable;
   expr->isConstant = variable->isConstant;
   expr->readsAggregate = variable->isConstant && variable->initializer->readsAggregate;
-  expr->isAssignable = !variable->isConst && variable->storage != Storage::Uniform;
+  // With `-Gec`, a uniform that is assigned becomes a static that starts with its value.
+  const bool mayBecomeStatic = variable->storage == Storage::Uniform && options_.backwardCompatible &&
+                               !variable->type->hasObject && options_.stage != dxil::Stage::Library;
+  expr->isAssignable = !variable->isConst && (variable->storage != Storage::Uniform || mayBecomeStatic);
   expr->isCheap = variable->storage != Storage::GroupShared;
-  if (variable->storage == Storage::Static && !variable->isConstant)
+  if ((variable->storage == Storage::Static && !variable->isConstant) || mayBecomeStatic)
     effects->globals.push_back(variable);
   return expr;
 }

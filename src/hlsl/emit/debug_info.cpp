@@ -171,7 +171,8 @@ void DebugInfo::finish(const TranslationUnit &unit) {
   state.variables.finish();
   for (const Variable *global : unit.globals) {
     const Place *place = global->id < state.bindings.size() ? state.bindings[global->id] : nullptr;
-    if (!state.options.debugInfo || !place || !global->name || global->storage == Storage::Static)
+    if (!state.options.debugInfo || !place || !global->name || global->storage == Storage::Static ||
+        (global->storage == Storage::Uniform && global->isWritten))
       continue;
     const auto [file, line, column] = state.positionOf(global->location);
     auto *node = state.nodes.createGlobalVariableExpression(state.unit, global->name->text, "", file, line,

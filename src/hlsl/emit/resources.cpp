@@ -92,6 +92,22 @@ Resources::Resources(const TranslationUnit &unit, const Options &options, Diagno
   for (const Variable *global : textureBuffers)
     positions_[{global, 0, 0}] = count++;
   list.resize(count);
+  if (options.listsReservedResources)
+    listReserved(unit);
+}
+
+void Resources::listReserved(const TranslationUnit &unit) {
+  for (const Variable *global : unit.globals) {
+    if (global->storage != Storage::Uniform)
+      continue;
+    if (takesRoom(global->type) && !global->block->annotations.registers.empty()) {
+      offsetOf(*global);
+      positionOf(*global->block);
+    } else if (global->type->withoutArrays()->isResource() && !global->annotations.registers.empty()) {
+      for (unsigned index = 0; index < (isSplit(*global) ? global->type->scalarCount : 1); ++index)
+        positionOf(*global, 0, index);
+    }
+  }
 }
 
 dxil::Field Resources::reflect(const Field &member) {

@@ -34,6 +34,7 @@ private:
     std::optional<unsigned> size;
   };
 
+  void listReserved(const TranslationUnit &unit);
   void layOut(const ConstantBlock &block, Block &layout);
   void describe(dxil::Resource &resource, const Type *type);
   void bind(dxil::Resource &resource, const Annotations &annotations, unsigned offset = 0, bool takesAnyLetter = false);

@@ -35,6 +35,18 @@ Opcode systemOperation(SemanticKind kind) {
   }
 }
 
+/// What `-Gec` makes of a semantic of Direct3D 9.
+llvm::StringRef modernName(llvm::StringRef name, dxil::SignaturePoint point) {
+  using enum dxil::SignaturePoint;
+  for (auto [old, where, modern] : {std::tuple{"COLOR", PixelOut, "SV_Target"},
+                                    {"DEPTH", PixelOut, "SV_Depth"},
+                                    {"POSITION", VertexOut, "SV_Position"},
+                                    {"VPOS", PixelIn, "SV_Position"}})
+    if (point == where && name.equals_insensitive(old))
+      return modern;
+  return name;
+}
+
 /// A semantic that counts its index up over all that it covers.
 struct Semantic {
   llvm::StringRef name;
@@ -60,6 +72,8 @@ public:
     // An outer semantic wins. One on a field of an array's elements goes on counting from element to element.
     if (!semantic && annotations.semantic)
       semantic = &semantics_.try_emplace({leaf, &annotations}, annotations).first->second;
+    if (semantic && emitter_.options_.backwardCompatible)
+      semantic->name = modernName(semantic->name, use_.point);
     interpolation = annotations.interpolation ? annotations.interpolation : interpolation;
     if (type->isArray()) {
       for (uint32_t at = 0; at < type->count; ++at)

@@ -13,7 +13,8 @@ void Emitter::bind(const Variable &variable, const Place &place) {
   Place *bound = bindings_[variable.id] = new (arena_) Place(place);
   bound->isPrecise |= variable.annotations.precise;
   // Constants, uniforms and groupshared variables serve every function.
-  if (!variable.isConstant && variable.storage <= Storage::Static)
+  if (!variable.isConstant &&
+      (variable.storage <= Storage::Static || (variable.storage == Storage::Uniform && variable.isWritten)))
     bound_.push_back(variable.id);
 }
 
@@ -243,6 +244,8 @@ Values Emitter::defaultValues(const Type *type, bool isZero) {
 void Emitter::initializeStatic(const Variable &variable) {
   locate(variable.location);
   const Type *type = variable.type;
+  if (variable.storage == Storage::Uniform)
+    return variable.isWritten ? bindValue(variable, placeOf(variable, variable.location)) : void();
   if (staticsAreGlobal_ && variable.isWritten && !type->hasObject)
     return initializeSharedStatic(variable);
   if (staticsAreGlobal_ && variable.isWritten && !entry_)
@@ -277,7 +280,7 @@ void Emitter::initializeStatics(llvm::ArrayRef<const Function *> roots) {
   for (const Variable *variable : statics) {
     if (!bindingOf(*variable))
       initializeStatic(*variable);
-    if (debug_ && variable->isWritten && variable->storage == Storage::Static)
+    if (debug_ && variable->isWritten)
       debug_->declare(*variable);
   }
 }

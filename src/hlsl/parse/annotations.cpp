@@ -139,6 +139,8 @@ void Parser::parseAnnotations(Annotations &annotations) {
           text.consume_front_insensitive("SV_Target") && !text.getAsInteger(10, target) && target > 7)
         diagnostics_.error(token.location, "there are only eight render targets, counted from 0");
       take();
+      for (llvm::StringRef semantic : options_.preciseSemantics)
+        annotations.precise |= semantic.equals_insensitive(token.name->text);
       if (!annotations.semantic)
         std::tie(annotations.semantic, annotations.semanticLocation) = std::pair(token.name, token.location);
     }

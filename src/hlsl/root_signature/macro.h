@@ -10,4 +10,9 @@ std::optional<std::vector<uint8_t>> compileRootSignatureMacro(Options options,
                                                               llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
                                                               llvm::raw_ostream &diagnostics);
 
+/// The string that a macro expands to at the end of the source. Nothing if there was an error.
+std::optional<std::string> readStringMacro(Options options, llvm::StringRef name,
+                                           llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
+                                           llvm::raw_ostream &diagnostics);
+
 } // namespace dxkiln::hlsl

@@ -7,7 +7,6 @@ namespace dxkiln::hlsl {
 
 using Level = clang::DiagnosticsEngine::Level;
 
-constexpr unsigned MaxErrors = 20;
 constexpr size_t MaxInstantiationNotes = 6;
 
 Diagnostics::Diagnostics(const Options &options, const clang::LangOptions &language, llvm::raw_ostream &out)
@@ -58,8 +57,8 @@ void Diagnostics::error(Location location, const llvm::Twine &message) {
   print(Level::Error, location, message);
   for (auto [where, name] : llvm::reverse(llvm::ArrayRef(instantiations_).take_back(MaxInstantiationNotes)))
     note(where, "in the instance of '" + name + "' that is needed here");
-  if (lastWasShown_ && ++errorCount_ == MaxErrors) {
-    print(Level::Error, {}, "stopping after " + llvm::Twine(MaxErrors) + " errors");
+  if (lastWasShown_ && ++errorCount_ == options_.errorLimit) {
+    print(Level::Error, {}, "stopping after " + llvm::Twine(errorCount_) + (errorCount_ == 1 ? " error" : " errors"));
     stopped_ = true;
   }
 }
@@ -100,10 +99,12 @@ void Diagnostics::warning(Location location, llvm::StringRef group, const llvm::
   if (trap_ || stopped_)
     return;
   Action action = actionFor(location, group, gravity);
+  const bool isPromoted = action == Action::Fail && gravity != Gravity::Error;
+  const std::string flag = options_.namesWarnings ? ((isPromoted ? " [-Werror,-W" : " [-W") + group + "]").str() : "";
   if (action == Action::Fail)
-    error(location, message + (gravity == Gravity::Error ? " [-W" : " [-Werror,-W") + group + "]");
+    error(location, message + flag);
   else if (action == Action::Warn)
-    print(Level::Warning, location, message + " [-W" + group + "]");
+    print(Level::Warning, location, message + flag);
 }
 
 void Diagnostics::note(Location location, const llvm::Twine &message) {

@@ -2,6 +2,7 @@
 #include "hlsl/source/source.h"
 
 #include "hlsl/source/builtin_headers.h"
+#include "hlsl/source/legacy_directives.h"
 #include "hlsl/source/loose_includes.h"
 
 #include <clang/Basic/DiagnosticLex.h>
@@ -208,6 +209,7 @@ bool Source::start() {
       clang_->headers.AddSearchPath(clang::DirectoryLookup(*folder, clang::SrcMgr::C_User, false), /*isAngled=*/true);
   addLooseIncludes(clang_->preprocessor, options_.includeFolders, diagnostics());
   clang_->preprocessor.Initialize(clang_->target);
+  addLegacyDirectives(clang_->preprocessor, options_);
   limitExpansion();
   clang_->preprocessor.setPredefines(predefinedMacros(options_));
   return true;

@@ -15,6 +15,9 @@ llvm::Expected<dxil::Interface> readDxilMetadata(Compilation &compilation);
 /// Gives the pointer parameters of `module` the types that they have in `typed`, which is the same code.
 void restorePointeeTypes(const dxil::Module &typed, llvm::Module &module);
 
+/// Turns the linker's `dxil::LineMetadata` into debug locations.
+void restoreLines(llvm::Module &module);
+
 /// A stage by its name in a triple or in `hlsl.shader`.
 std::optional<dxil::Stage> stageNamed(llvm::StringRef name);
 

@@ -18,18 +18,21 @@ using namespace llvm;
 
 namespace {
 
-constexpr StringLiteral DefaultLayout = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
-                                        "-v48:16:16-v96:32:32-v192:64:64";
+constexpr StringLiteral DefaultLayout =
+    "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
+/// Vectors of three are not padded.
+constexpr StringLiteral TightVectors = "-v48:16:16-v96:32:32-v192:64:64";
 constexpr StringLiteral PointerIntrinsics[] = {"llvm.dx.resource.getpointer", "llvm.dx.resource.getbasepointer"};
 /// LLVM's parser recurses once for each level.
 constexpr unsigned MaxNesting = 256;
 
-std::optional<std::string> chooseLayout(StringRef, StringRef layout) {
+std::optional<std::string> chooseLayout(StringRef triple, StringRef layout) {
   constexpr StringLiteral WideBytes = "-i8:32";
   if (layout.empty())
-    return DefaultLayout.str();
+    return (DefaultLayout + TightVectors).str();
   auto [before, after] = layout.split(WideBytes);
-  return (before + after).str();
+  // A library casts a matrix, which is an array of rows, to one long vector.
+  return (before + after + (triple == "dxil-ms-dx" ? TightVectors : "")).str();
 }
 
 /// Refuses text that nests too deeply. Returns declarations for the pointer intrinsics that it uses without one.

@@ -1,6 +1,7 @@
 // Reads an IR input and decides its target and entry points, from the command line, its metadata and its triple.
 #include "passes/input/input.h"
 
+#include "dxil/bitcode/bitcode.h"
 #include "dxil/container/container.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -115,7 +116,8 @@ bool inferPointeeType(Argument &parameter) {
 
 void checkTarget(Compilation &compilation) {
   const dxil::Interface &interface = compilation.interface;
-  if (interface.shaderModel < dxil::Version{6, 0} || interface.shaderModel > NewestModel)
+  const bool isOffline = compilation.isLibrary() && interface.shaderModel == dxil::OfflineModel;
+  if (!isOffline && (interface.shaderModel < dxil::Version{6, 0} || interface.shaderModel > NewestModel))
     compilation.refuse("the shader model must be from 6.0 to 6." + Twine(NewestModel.minor));
   if (interface.native16BitTypes && !compilation.targetsAtLeast(2))
     compilation.refuse("16-bit types need shader model 6.2");
@@ -170,6 +172,22 @@ Expected<ir::Shader> readShader(MemoryBufferRef input, const ReadOptions &option
       (options.allowNoEntry && interface.entryPoints.empty()))
     interface.stage = Stage::Library;
   chooseEntry(compilation, options);
+  checkTarget(compilation);
+  checkOperations(compilation);
+  if (compilation.failed())
+    return compilation.takeError();
+  return shader;
+}
+
+Expected<ir::Shader> readLinked(dxil::Program program, LLVMContext &context) {
+  ir::Shader shader = {.interface = std::move(program.interface), .needsLegalization = true};
+  const std::vector<uint8_t> bitcode = dxil::writeBitcode(program.module);
+  if (Error error = parseModule({toStringRef(bitcode), "linked"}, context).moveInto(shader.module))
+    return error;
+  restorePointeeTypes(program.module, *shader.module);
+  restoreLines(*shader.module);
+  const Options defaults;
+  Compilation compilation(shader, defaults);
   checkTarget(compilation);
   checkOperations(compilation);
   if (compilation.failed())

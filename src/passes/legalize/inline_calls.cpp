@@ -3,6 +3,7 @@
 #include "passes/legalize/legalize.h"
 #include "passes/optimize/optimize.h"
 
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace dxkiln::passes {
@@ -93,6 +94,18 @@ private:
     return builder_.CreateAddrSpaceCast(copy, value->getType());
   }
 
+  static void noteCall(const DILocation &call, ArrayRef<BasicBlock *> blocks, ValueMap &copies) {
+    LLVMContext &context = call.getContext();
+    auto *site =
+        DILocation::getDistinct(context, call.getLine(), call.getColumn(), call.getScope(), call.getInlinedAt());
+    DenseMap<const MDNode *, MDNode *> known;
+    for (BasicBlock *block : blocks)
+      for (Instruction &copy : *cast<BasicBlock>(copies[block]))
+        if (const DebugLoc place = copy.getDebugLoc())
+          copy.setDebugLoc(DILocation::get(context, place.getLine(), place.getCol(), place.getScope(),
+                                           DebugLoc::appendInlinedAt(place, site, context, known)));
+  }
+
   void inlineCall(CallInst &call, Function &callee) {
     BasicBlock &entry = call.getFunction()->getEntryBlock();
     compilation_.before(call);
@@ -102,6 +115,8 @@ private:
     BasicBlock *after = splitAtInsertionPoint(builder_);
     SmallVector<BasicBlock *> blocks(make_pointer_range(callee));
     cloneBlocks(blocks, *after, copies);
+    if (compilation_.options.debugInfo && call.getDebugLoc())
+      noteCall(*call.getDebugLoc().get(), blocks, copies);
     auto *start = cast<BasicBlock>(copies[blocks.front()]);
     builder_.CreateBr(start);
     for (Instruction &instruction : make_early_inc_range(*start))

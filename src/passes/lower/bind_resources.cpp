@@ -1,6 +1,7 @@
 // Settles the interface's resources: only those in use stay, and each gets the register that DXC would give it.
 #include "passes/lower/lower.h"
 
+#include <list>
 #include <map>
 
 namespace dxkiln::passes {
@@ -14,12 +15,13 @@ bool updatesCounter(const CallInst &handle) {
                 [](const User *user) { return ir::opcodeOf(user) == dxil::Opcode::BufferUpdateCounter; });
 }
 
-void dropUnused(Compilation &compilation) {
+/// Returns those that keep their registers all the same.
+std::vector<Resource> dropUnused(Compilation &compilation) {
   std::vector<Resource> &resources = compilation.interface.resources;
   std::vector<SmallVector<CallInst *, 2>> handles(resources.size());
   for (CallInst *handle : compilation.callsOf(ir::Marker::BoundHandle))
     handles[numberOf(handle->getArgOperand(0))].push_back(handle);
-  std::vector<Resource> used;
+  std::vector<Resource> used, reserved;
   for (auto [resource, calls] : zip_equal(resources, handles)) {
     for (CallInst *handle : calls) {
       handle->setArgOperand(0, compilation.builder.getInt32(used.size()));
@@ -31,8 +33,11 @@ void dropUnused(Compilation &compilation) {
     }
     if (!calls.empty())
       used.push_back(std::move(resource));
+    else if (compilation.options.reserveUnusedRegisters && resource.firstRegister)
+      reserved.push_back(std::move(resource));
   }
   resources = std::move(used);
+  return reserved;
 }
 
 void findHeapCounters(Compilation &compilation) {
@@ -60,6 +65,22 @@ public:
     return nullptr;
   }
 
+  /// Takes those of the resource's registers that are still free.
+  void reserve(const Resource &resource) {
+    for (uint64_t first = *resource.firstRegister, end = std::min(endOf(resource), Limit); first < end;) {
+      auto next = taken_.upper_bound(first);
+      if (next != taken_.begin() && endOf(*std::prev(next)->second) > first) {
+        first = endOf(*std::prev(next)->second);
+        continue;
+      }
+      Resource &gap = gaps_.emplace_back();
+      gap.firstRegister = first;
+      gap.count =
+          std::min<uint64_t>((next == taken_.end() ? end : std::min(end, next->first)) - first, Resource::Unbounded);
+      take(gap);
+    }
+  }
+
   /// The lowest gap that is large enough.
   std::optional<unsigned> find(unsigned count) {
     for (auto next = taken_.find(firstFree_); next != taken_.end() && next->first == firstFree_; ++next)
@@ -81,6 +102,7 @@ private:
   }
 
   std::map<uint64_t, const Resource *> taken_;
+  std::list<Resource> gaps_;
   uint64_t firstFree_ = 0;
 };
 
@@ -92,11 +114,11 @@ void refuseResource(Compilation &compilation, const Resource &resource, const Tw
       compilation.refuse(*handle, cause);
 }
 
-void assignRegisters(Compilation &compilation) {
+void assignRegisters(Compilation &compilation, ArrayRef<Resource> reserved) {
   std::optional<unsigned> openSpace = compilation.options.autoBindingSpace;
   std::map<std::pair<dxil::ResourceClass, unsigned>, RegisterSpace> spaces;
   auto spaceOf = [&](const Resource &resource) -> RegisterSpace & {
-    return spaces[{resource.properties.resourceClass, *resource.space}];
+    return spaces[{resource.properties.resourceClass, resource.spaceNumber()}];
   };
   for (Resource &resource : compilation.interface.resources)
     if (resource.firstRegister)
@@ -110,6 +132,8 @@ void assignRegisters(Compilation &compilation) {
                             "resource '" + resource.name + "' at register " + Twine(*resource.firstRegister) +
                                 " overlaps '" + other->name + "' at register " + Twine(*other->firstRegister) +
                                 " in space " + Twine(*resource.space));
+  for (const Resource &resource : reserved)
+    spaceOf(resource).reserve(resource);
   for (Resource &resource : compilation.interface.resources) {
     if (resource.firstRegister)
       continue;
@@ -126,9 +150,9 @@ void assignRegisters(Compilation &compilation) {
 } // namespace
 
 void bindResources(Compilation &compilation) {
-  dropUnused(compilation);
+  const std::vector<Resource> reserved = dropUnused(compilation);
   findHeapCounters(compilation);
-  assignRegisters(compilation);
+  assignRegisters(compilation, reserved);
 }
 
 } // namespace dxkiln::passes

@@ -163,7 +163,7 @@ void DebugWriter::beginFunction(Function &function, dxil::FunctionId id) {
   nodeFor(current_);
 }
 
-/// The back end inlines LLVM IR without a note of the call, which then counts as one from the function's first line.
+/// Code of another function without a note of its call counts as called from this one's first line.
 const DILocation *DebugWriter::callSiteOf(const DILocation &location) const {
   if (location.getInlinedAt() || location.getScope()->getSubprogram() == current_)
     return location.getInlinedAt();
