@@ -117,8 +117,12 @@ private:
       return llvm::Error::success();
     }
     llvm::StringRef value = match.rest.ltrim(' ');
-    if (row.kind == Kind::Value && value.empty() && !row.takesOnlyJoinedValue() && !rest_.empty())
+    if (row.kind == Kind::Value && value.empty() && !row.takesOnlyJoinedValue() && !rest_.empty()) {
       value = rest_.consume_front();
+      // A build script's variable that is not set.
+      if (value.empty() && (row.spelling == "D" || row.spelling == "I"))
+        return llvm::Error::success();
+    }
     if (row.kind == Kind::Value && value.empty())
       return createStringError("'" + name + "' needs a value: <" + row.valueName + ">");
     if (llvm::Error error = row.apply(options_, value))
@@ -175,6 +179,7 @@ private:
 
   void applyDefaults() {
     OutputPaths &outputs = options_.outputs;
+    options_.debug.sourcesInModule &= options_.debug.full;
     if (!afterPo_.empty())
       (options_.frontEnd.sourcePath.empty() ? options_.frontEnd.sourcePath : outputs.preprocessed) = afterPo_;
     if (has("Gec") && !has("HV"))
@@ -232,12 +237,8 @@ private:
         {"dumpbin", "T"},
         {"dumpbin", "E"},
         {"dumpbin", "D"}};
-    static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Needs[] = {{"Vn", "Fh"},
-                                                                                    {"link", "T"},
-                                                                                    {"Fi", "P"},
-                                                                                    {"extractrootsignature", "Fo"},
-                                                                                    {"Qembed_debug", "Zi"},
-                                                                                    {"Qsource_in_debug_module", "Zi"}};
+    static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Needs[] = {
+        {"Vn", "Fh"}, {"link", "T"}, {"Fi", "P"}, {"extractrootsignature", "Fo"}, {"Qembed_debug", "Zi"}};
     for (const auto &[first, second] : Exclusive)
       if (has(first) && has(second))
         return createStringError("'-" + first + "' and '-" + second + "' exclude each other");

@@ -237,9 +237,8 @@ llvm::Expected<llvm::MemoryBufferRef> SourceFiles::readBytes(llvm::StringRef pat
 
 std::vector<std::pair<std::string, std::string>> SourceFiles::textsRead() const {
   std::vector<std::pair<std::string, std::string>> texts;
-  llvm::DenseSet<llvm::sys::fs::UniqueID> seen;
   for (const Entry *entry : order_)
-    if (entry->isDecoded && seen.insert(entry->status.getUniqueID()).second)
+    if (entry->isDecoded)
       texts.emplace_back(entry->status.getName(), entry->text().getBuffer());
   return texts;
 }

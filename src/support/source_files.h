@@ -22,7 +22,7 @@ public:
 
   /// In the order of first use, and each file under one name only.
   std::vector<std::string> pathsRead() const;
-  /// The same files with their texts, under the names that they were asked for by. Not those read only as bytes.
+  /// The same files with their texts, under each name that they were asked for by. Not those read only as bytes.
   std::vector<std::pair<std::string, std::string>> textsRead() const;
 
 private:

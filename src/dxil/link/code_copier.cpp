@@ -25,8 +25,10 @@ Value CodeCopier::copyConstant(const Constant &constant) {
 Value CodeCopier::copy(Value value) {
   if (value.kind() == ValueKind::Literal)
     return value;
-  if (const auto node = value.as<MetadataId>())
-    return copy(node);
+  if (const auto node = value.as<MetadataId>()) {
+    const MetadataId made = copy(node);
+    return made ? made : to_.metadataTuple({});
+  }
   const Constant *constant = from_.find<Constant>(value);
   if (const Value known = mapped(value); known || !constant)
     return known;

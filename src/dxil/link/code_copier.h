@@ -37,7 +37,8 @@ private:
 
 /// A call of `llvm.dbg.value` or `llvm.dbg.declare`.
 inline bool describesVariable(const Module &module, const Instruction &instruction) {
-  return instruction.callee && module[instruction.callee].name.starts_with("llvm.dbg.");
+  return instruction.callee && instruction.type == types::Void &&
+         module[instruction.callee].name.starts_with("llvm.dbg.");
 }
 
 } // namespace dxkiln::dxil

@@ -137,7 +137,8 @@ private:
         fail("this is not a library; compile it with a lib profile", &input);
       for (const FunctionId id : input.module.all<Function>()) {
         const Function &function = input.module[id];
-        if (function.isDeclaration() || function.linkage != Linkage::External || !input.interface.isLibrary())
+        if (function.isDeclaration() || function.name.empty() || function.linkage != Linkage::External ||
+            !input.interface.isLibrary())
           continue;
         if (auto [known, isNew] = definitions_.try_emplace(function.name, &input, id); !isNew)
           fail(quoted(function.name) + " is already defined in '" + known->second.input->name + "'", &input);
@@ -274,19 +275,23 @@ private:
 
   /// Libraries of different shader models give one resource's global different types.
   Value resolve(Input &input, const Global &global, const Resource &resource) {
-    const auto [known, isNew] = resources_.try_emplace(resource.name, interface_.resources.size(), &input);
+    // A symbol has the resource's name and namespaces, and then its type.
+    const auto [known, isNew] = resources_.try_emplace(global.name.ltrim("\1?").split("@@").first);
+    auto &[position, made, owner] = known->second;
     if (isNew) {
+      position = interface_.resources.size();
+      owner = &input;
       Resource &added = interface_.resources.emplace_back(resource);
-      if (isTaken(global.name))
+      if (global.name.empty() || isTaken(global.name))
         added.symbol = freeName(global.name);
-      return declare(input, global, added.symbolName());
+      return made = declare(input, global, added.symbolName());
     }
-    Resource &first = interface_.resources[known->second.first];
+    Resource &first = interface_.resources[position];
     if (const std::optional<std::string> difference = mergeResource(first, resource))
-      fail("'" + resource.name + "' has different " + *difference + " here and in '" + known->second.second->name +
-               "'" + (resource.name == "$Globals" ? "; put loose constants in a cbuffer" : ""),
+      fail("'" + resource.name + "' has different " + *difference + " here and in '" + owner->name + "'" +
+               (resource.name == "$Globals" ? "; put loose constants in a cbuffer" : ""),
            &input);
-    const GlobalId made = out_.findGlobal(first.symbolName());
+
     const TypeId type = input.copier.types.copy(global.type);
     return type == out_[made].type ? Value(made) : out_.expression(InstructionKind::BitCast, type, Value(made));
   }
@@ -402,7 +407,9 @@ private:
   void mergeInterfaces() {
     interface_.stage = options_.stage;
     // As in DXC, those without a register get theirs in this order.
-    llvm::sort(interface_.resources, [](const Resource &a, const Resource &b) { return a.name < b.name; });
+    llvm::sort(interface_.resources, [](const Resource &a, const Resource &b) {
+      return std::tie(a.name, a.symbol) < std::tie(b.name, b.symbol);
+    });
     for (Input &input : inputs_) {
       if (isLibrary())
         mergeRayTracing(input);
@@ -421,8 +428,8 @@ private:
   /// What the libraries export, by symbol.
   llvm::MapVector<llvm::StringRef, Definition> definitions_;
   std::vector<Definition> exported_;
-  /// By name: the position in the interface, and the first library that uses it.
-  llvm::StringMap<std::pair<size_t, const Input *>> resources_;
+  /// By name: the position in the interface, the global, and the first library that uses it.
+  llvm::StringMap<std::tuple<size_t, GlobalId, const Input *>> resources_;
   llvm::StringMap<const Subobject *> subobjects_;
   /// What is yet to be copied, and where to.
   std::vector<std::pair<Definition, FunctionId>> bodies_;

@@ -1,6 +1,7 @@
 // Makes debug locations of the lines that the linker has noted.
 #include "passes/input/input.h"
 
+#include "dxil/debug_nodes.h"
 #include "dxil/link/link.h"
 
 #include <llvm/IR/DIBuilder.h>
@@ -15,9 +16,9 @@ class LineReader {
 public:
   LineReader(DIBuilder &nodes, LLVMContext &context) : nodes_(nodes), context_(context) {}
 
-  DILocation *read(const MDNode *line) {
+  DILocation *read(const MDNode *line, unsigned depth = 0) {
     using enum dxil::LineField;
-    if (DILocation *known = locations_.lookup(line); known || !line)
+    if (DILocation *known = locations_.lookup(line); known || !line || depth > dxil::MaxScopeDepth)
       return known;
     auto operand = [&](dxil::LineField field) { return line->getOperand(unsigned(field)).get(); };
     auto text = [&](dxil::LineField field) { return cast<MDString>(operand(field))->getString(); };
@@ -31,7 +32,7 @@ public:
     DILocalScope *scope = function;
     if (file != scope->getFile())
       scope = nodes_.createLexicalBlockFile(scope, file);
-    DILocation *call = read(cast_if_present<MDNode>(operand(InlinedAt)));
+    DILocation *call = read(cast_if_present<MDNode>(operand(InlinedAt)), depth + 1);
     return locations_[line] = DILocation::get(context_, number(Line), number(Column), scope, call);
   }
 
