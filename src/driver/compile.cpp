@@ -48,6 +48,19 @@ bool lacksPlace(llvm::Error &error) {
   return lacks;
 }
 
+/// What looks like a fault of ours is the input's, if that is a container and not valid.
+llvm::Error blameInvalidContainer(llvm::Error error, llvm::MemoryBufferRef input) {
+  const llvm::ArrayRef<uint8_t> bytes = llvm::arrayRefFromStringRef(input.getBuffer());
+  if (!dxil::isContainer(bytes) || !error.isA<llvm::StringError>())
+    return error;
+  llvm::Expected<validate::Findings> findings = validate::validateContainer(bytes);
+  llvm::Error faults = findings ? validate::asError(*findings, validate::Source::Container) : findings.takeError();
+  if (faults)
+    std::swap(error, faults);
+  llvm::consumeError(std::move(faults));
+  return error;
+}
+
 class Compilation {
 public:
   Compilation(const Options &options, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files, Cache *cache,
@@ -139,7 +152,7 @@ private:
       addDebugParts(*container);
       return finishContainer(std::move(*container), options_, *files_, result_);
     }
-    llvm::Error error = container.takeError();
+    llvm::Error error = blameInvalidContainer(container.takeError(), input_);
     if (!lacksPlace(error))
       return error;
     // Tracking places costs time, so only a compile that has failed pays for it.

@@ -150,6 +150,13 @@ TEST(Bitcode, DamageGivesAnErrorOrAModuleThatCanBeUsed) {
   EXPECT_GT(refused, 150U);
 }
 
+TEST(Bitcode, RefusesAnAttributeFarBeyondAnyParameter) {
+  Module module;
+  const Attribute attribute = {.position = 1U << 30, .key = "far"};
+  module.addFunction("f", module.functionType(types::Void, {}), module.attributeList(attribute));
+  EXPECT_TRUE(llvm::StringRef(llvm::toString(readBitcode(writeBitcode(module)).takeError())).contains("no parameter"));
+}
+
 TEST(Container, PartsComeBackAsGiven) {
   std::vector<uint8_t> bitcode = {1, 2, 3, 4}, odd = {5};
   std::vector<uint8_t> program = writeProgramPart({Stage::Mesh, {6, 7}, {1, 7}, bitcode});

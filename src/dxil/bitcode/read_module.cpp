@@ -167,7 +167,10 @@ void BitcodeReader::readModuleRecord(unsigned code) {
 
 void BitcodeReader::readAttributeGroup() {
   std::vector<Attribute> &group = attributeGroups_[next()];
+  // LLVM's reader, which the compiler runs after this one, makes a table that long.
+  constexpr uint32_t MaxPosition = 4096;
   uint32_t position = nextUpTo(~0U);
+  require(position <= MaxPosition || position == Attribute::OnFunction, "an attribute is for no parameter");
   while (more()) {
     Attribute attribute = {.position = position};
     uint64_t form = next();

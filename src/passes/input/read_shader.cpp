@@ -16,9 +16,10 @@ namespace {
 constexpr dxil::Version NewestModel = {6, 9};
 
 /// Reads a container twice: our reader gives the interface and the types of pointers, and LLVM's the code.
+/// Ours goes through the code too, since LLVM's may crash on damage.
 Error readContainer(MemoryBufferRef input, LLVMContext &context, ir::Shader &shader) {
   ArrayRef<uint8_t> bytes = arrayRefFromStringRef(input.getBuffer());
-  Expected<dxil::Program> program = dxil::readProgram(bytes, /*needsCode=*/false);
+  Expected<dxil::Program> program = dxil::readProgram(bytes);
   if (!program)
     return program.takeError();
   dxil::Container container = cantFail(dxil::readContainer(bytes));
