@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
-PROGRAMS = {"hlsl": "source_fuzzer", "ir": "source_fuzzer", "container": "container_fuzzer", "pipeline": "pipeline_fuzzer"}
+PROGRAMS = {"hlsl": "source", "ir": "source", "container": "container", "pipeline": "pipeline"}
 MAX_BYTES = 32768
 SECONDS_PER_INPUT = 60
 
@@ -90,7 +90,7 @@ def seeds_of(test: Test, target: str, dxkiln: Path) -> Iterator[bytes]:
     elif target == "pipeline":
         jobs = {job.output: job for job in test.compiles}
         for yaml, names in test.runs:
-            yield b"".join([yaml.encode(), b"\0", *(container_of(jobs[name], dxkiln) for name in names if name in jobs)])
+            yield yaml.encode() + b"\0" + b"".join(container_of(jobs[name], dxkiln) for name in names if name in jobs)
     else:
         yield from (job.seed() for job in test.compiles if job.is_ir == (target == "ir"))
 
@@ -113,7 +113,7 @@ def fuzz(build: Path, target: str, seconds: int) -> bool:
         folder.mkdir(parents=True, exist_ok=True)
     count = write_seeds(target, build / "dxkiln", seeds)
 
-    command = [str(build / PROGRAMS[target]), f"-max_len={MAX_BYTES}", f"-timeout={SECONDS_PER_INPUT}",
+    command = [f"{build}/{PROGRAMS[target]}_fuzzer", f"-max_len={MAX_BYTES}", f"-timeout={SECONDS_PER_INPUT}",
                f"-artifact_prefix={findings}/"]
     if seconds:
         # A long run goes on past a finding.
