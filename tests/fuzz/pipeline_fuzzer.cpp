@@ -7,6 +7,8 @@
 #include "execute/pipeline/picture.h"
 #include "execute/pipeline/run.h"
 
+#include <llvm/Support/Regex.h>
+
 using namespace dxkiln;
 
 namespace {
@@ -39,6 +41,9 @@ std::vector<dxil::Program> readPrograms(llvm::ArrayRef<uint8_t> bytes) {
   return programs;
 }
 
+/// A pipeline may ask for 2 GiB, which libFuzzer would take for a finding.
+bool fillsMegabytes(llvm::StringRef yaml) { return llvm::Regex("FillSize: *[0-9]{7}").match(yaml); }
+
 bool isQuick(const execute::Pipeline &pipeline) {
   const execute::Extent &size = pipeline.dispatchSize;
   const execute::Buffer *target = execute::findNamed(pipeline.buffers, pipeline.draw.renderTarget);
@@ -69,6 +74,8 @@ extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, co
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const std::string yaml = yamlOf(data, size).str();
+  if (fillsMegabytes(yaml))
+    return 0;
   std::optional<execute::Pipeline> pipeline = llvm::expectedToOptional(execute::readPipeline({yaml, "input.yaml"}));
   if (!pipeline || !isQuick(*pipeline) || !llvm::all_of(pipeline->buffers, isSmall))
     return 0;

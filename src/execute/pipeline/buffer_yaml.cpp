@@ -140,9 +140,9 @@ void readContents(IO &io, Buffer &buffer, uint32_t arraySize) {
                                      MemoryAllowance::Limit >> 30));
   bytesLeft -= fillSize * arraySize;
   Bytes bytes(fillSize);
-  if (llvm::any_of(pattern, [](uint8_t byte) { return byte != 0; }))
-    for (size_t index = 0; index < bytes.size(); ++index)
-      bytes[index] = pattern[index % buffer.format.size];
+  std::copy_n(pattern.begin(), std::min<size_t>(buffer.format.size, fillSize), bytes.begin());
+  for (size_t filled = buffer.format.size; filled < fillSize; filled *= 2)
+    std::copy_n(bytes.data(), std::min<size_t>(filled, fillSize - filled), &bytes[filled]);
   buffer.contents.assign(arraySize - 1, bytes);
   buffer.contents.push_back(std::move(bytes));
 }
