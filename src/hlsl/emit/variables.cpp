@@ -211,6 +211,9 @@ const Leaf &Emitter::materialize(Temporary &temporary, unsigned index) {
   bool followsPhis = !temporary.after || llvm::isa<llvm::PHINode>(temporary.after);
   builder_.SetInsertPoint(temporary.block, followsPhis ? temporary.block->getFirstNonPHIIt()
                                                        : std::next(temporary.after->getIterator()));
+  // The stores belong to the line that made the value, not to the next.
+  if (debug_ && temporary.after && temporary.after->getDebugLoc())
+    builder_.SetCurrentDebugLocation(temporary.after->getDebugLoc());
   for (Value *&value : gathered)
     value = builder_.toStored(value);
   leaf.memoryType = llvm::ArrayType::get(gathered[0]->getType(), gathered.size());

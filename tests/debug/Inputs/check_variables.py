@@ -20,6 +20,7 @@ void bump(inout uint x, uint by) { if (by & 4) return; x += by; g ^= by; }
 [numthreads(1, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {
 uint a = id.x, b = 1; uint3 v = id; S s = (S)id.y; uint2 t[2] = {id.xy, id.yz}; g += 0;
 """
+NOTE = re.compile(r'dbg.value\(metadata i32 (\S+),.*var:"(\S+)" \S+?(?:piece, (\d+).*)? func:"main"')
 Values = dict[tuple[str, int], str]
 
 
@@ -83,7 +84,7 @@ def check_values(listing: str, shown: list[str]) -> int:
         block = pending.pop()
         values = dict(at_start[block])
         for line in blocks[block]:
-            if note := re.search(r'dbg.value\(metadata i32 (\S+),.*var:"(\S+)" \S+?(?:piece, (\d+).*)? func:"main"', line):
+            if note := NOTE.search(line):
                 values[note[2], int(note[3] or 0)] = note[1]
             elif store := re.search(r"bufferStore.i32\(.*?, i32 (\d+), i32 undef, i32 (\S+),", line):
                 place = shown[(int(store[1]) - 1024) // 4]
