@@ -25,8 +25,10 @@ bool Checker::checkAttributeArgument(const Attribute &attribute, char kind, Expr
   llvm::StringRef words = attribute.info->words;
   switch (kind) {
   case 'i': {
-    if (argument->kind == ExprKind::Literal && isFloat(argument->type->scalar))
-      argument = convert(argument, types_.scalar(Scalar::Int), Conversion::Explicit);
+    if (argument->kind == ExprKind::Literal && isFloat(argument->type->scalar)) {
+      diagnostics_.warning(argument->location, "attribute-type", quote(attribute.name) + " takes integers, so this counts as 0");
+      argument = integer(argument->location, Scalar::Int, 0);
+    }
     std::optional<int64_t> value = constantInteger(argument, "an argument of " + quote(attribute.name));
     argument = integer(argument->location, Scalar::Int64, value.value_or(0));
     return value.has_value();
