@@ -1,5 +1,6 @@
 // Handles, and the operations that take them.
 #include "dxil/names.h"
+#include "dxil/sampling.h"
 #include "validate/validator.h"
 
 #include <bit>
@@ -18,8 +19,6 @@ constexpr unsigned Cubes = setOf(TextureCube, TextureCubeArray), Gathered = setO
 constexpr unsigned Compared = Gathered | setOf(Texture1D, Texture1DArray), Sampled = Compared | setOf(Texture3D);
 constexpr unsigned Textures = Sampled | setOf(Texture2DMS, Texture2DMSArray);
 constexpr unsigned RawBuffers = setOf(RawBuffer, StructuredBuffer), Buffers = RawBuffers | setOf(TypedBuffer, TBuffer);
-
-constexpr float LeastBias = -16, MostBias = 15.99F;
 
 /// Without the array's index.
 unsigned dimensionCount(ResourceKind kind) {
@@ -187,7 +186,7 @@ void Validator::checkSampling(const Instruction &call, const ResourceProperties 
   if (call.opcode != Opcode::SampleBias && call.opcode != Opcode::SampleCmpBias)
     return;
   if (const auto *constant = module_.find<Constant>(call.argument(isComparison ? 10 : 9)))
-    if (auto bias = std::bit_cast<float>(uint32_t(constant->bits)); bias < LeastBias || bias > MostBias)
+    if (auto bias = std::bit_cast<float>(uint32_t(constant->bits)); bias < dxil::LeastBias || bias > dxil::MostBias)
       report(Rule::OperandRange, "the bias must be from -16 to 15.99");
 }
 

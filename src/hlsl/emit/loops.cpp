@@ -3,7 +3,7 @@
 
 namespace dxkiln::hlsl {
 
-constexpr unsigned MaxUnrolledTrips = 4096;
+constexpr unsigned MaxUnrolledTrips = 16384;
 /// A loop without a hint is unrolled if its trips are known and their weight stays below this.
 constexpr uint64_t AutomaticUnrollWeight = 64;
 /// The same for one that indexes the thread's own arrays, which can then leave memory.
@@ -146,7 +146,8 @@ void Emitter::emitUnrolled(const Stmt &stmt, Join &exit) {
       // Two inputs may differ by a constant, as in `i = x; i < x + 4`. That loop is valid, though it stays rolled.
       auto *comparison = llvm::dyn_cast<llvm::CmpInst>(test);
       bool hasOneInput = comparison && llvm::any_of(comparison->operands(), llvm::IsaPred<llvm::Constant>);
-      if (!isBounded && hasOneInput && stmt.expr->isCheap && dependsOnInput(test) && !hasOtherExit(stmt.children[0])) {
+      if (!isBounded && trip <= !stmt.loop->testsFirst && hasOneInput && stmt.expr->isCheap && dependsOnInput(test) &&
+          !hasOtherExit(stmt.children[0])) {
         const char *message = "this loop cannot be unrolled: its count is not known; give one with [unroll(n)]";
         if (options_.languageVersion > 2016)
           error(stmt.location, message);

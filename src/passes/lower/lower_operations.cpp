@@ -1,4 +1,5 @@
 // Fits operations to the shader model, and removes the accesses that the validator knows to be out of bounds.
+#include "dxil/sampling.h"
 #include "passes/common/control_flow.h"
 #include "passes/common/memory.h"
 #include "passes/lower/lower.h"
@@ -67,6 +68,8 @@ private:
     case Opcode::CBufferLoadLegacy: return checkRow(call);
     case Opcode::RawBufferLoad: return lowerRawLoad(call);
     case Opcode::RawBufferStore: return lowerRawStore(call);
+    case Opcode::SampleBias: return clampBias(call.getArgOperandUse(10));
+    case Opcode::SampleCmpBias: return clampBias(call.getArgOperandUse(11));
     case Opcode::IsHelperLane: return lowerBefore(6, call, [&] { return isHelperLane(); });
     case Opcode::QuadVote: return lowerBefore(7, call, [&] { return quadVote(call); });
     case Opcode::IsNaN:
@@ -78,6 +81,13 @@ private:
       return;
     default: return;
     }
+  }
+
+  /// The GPU clamps a bias, and the validator refuses a constant that it would change.
+  static void clampBias(Use &bias) {
+    if (auto *constant = dyn_cast<ConstantFP>(bias))
+      bias = ConstantFP::get(bias->getType(),
+                             std::clamp(constant->getValue().convertToFloat(), dxil::LeastBias, dxil::MostBias));
   }
 
   void lowerBefore(unsigned minorModel, CallInst &call, function_ref<Value *()> emit) {

@@ -131,7 +131,7 @@ private:
         memory_.intersect(exits_[predecessor->getNumber()]);
   }
 
-  /// Under a branch, its condition is a constant.
+  /// Under a branch, its condition is a constant, and a select on it is one of its arms.
   void assumeCondition(BasicBlock &block) {
     BasicBlock *predecessor = block.getSinglePredecessor();
     auto *branch = predecessor ? dyn_cast<BranchInst>(predecessor->getTerminator()) : nullptr;
@@ -140,11 +140,17 @@ private:
     if (!condition || isa<Constant>(condition) || condition->hasOneUse() || condition->hasNUsesOrMore(MaxUses) ||
         ir::markerOf(condition) == ir::Marker::OpaqueTrue)
       return;
-    condition->replaceUsesWithIf(compilation_.builder.getInt1(branch->getSuccessor(0) == &block), [&](Use &use) {
+    auto isUnderBranch = [&](Use &use) {
       auto *phi = dyn_cast<PHINode>(use.getUser());
       return dominators_.dominates(&block,
                                    phi ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent());
-    });
+    };
+    bool holds = branch->getSuccessor(0) == &block;
+    condition->replaceUsesWithIf(compilation_.builder.getInt1(holds), isUnderBranch);
+    for (User *user : SmallVector<User *>(condition->users()))
+      if (auto *select = dyn_cast<SelectInst>(user);
+          select && select->getCondition() == condition && !select->hasNUsesOrMore(MaxUses))
+        select->replaceUsesWithIf(select->getOperand(holds ? 1 : 2), isUnderBranch);
   }
 
   /// Whether `instruction` is gone.
