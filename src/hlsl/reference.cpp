@@ -53,7 +53,8 @@ static std::string ownersOf(const Intrinsic &row) {
 void printIntrinsicReference(llvm::raw_ostream &out) {
   std::map<uint32_t, llvm::SmallVector<const Intrinsic *>> groups;
   for (const Intrinsic &row : intrinsics())
-    groups[row.families].push_back(&row);
+    if (row.lowering != Lowering::Withdrawn)
+      groups[row.families].push_back(&row);
   out << Introduction;
   for (const auto &[families, rows] : groups) {
     out << "\nThe " << ownersOf(*rows.front())

@@ -75,6 +75,11 @@ public:
   }
 
   Value *subtract(Value *left, Value *right) {
+    // (x + c) - (y + c)
+    for (Instruction::BinaryOps opcode : {FAdd, FSub})
+      if (auto *first = fast(left, opcode), *second = fast(right, opcode);
+          first && second && dies(left) && dies(right) && first->getOperand(1) == second->getOperand(1))
+        return builder_.binary(FSub, first->getOperand(0), second->getOperand(0));
     if (left == right)
       return Constant::getNullValue(left->getType());
     if (match(left, m_PosZeroFP()))

@@ -238,6 +238,21 @@ Value *mergeRanges(Builder &builder, Instruction::BinaryOps opcode, Value *left,
   return builder.compare(predicate, builder.binary(Add, x, builder.getInt(offset)), builder.getInt(bound));
 }
 
+/// `x < 32 && y < 32` asks whether either has a high bit, and so do its opposite and tests for zero.
+Value *mergeBitTests(Builder &builder, Instruction::BinaryOps opcode, Value *left, Value *right) {
+  CmpPredicate predicate;
+  Value *x = nullptr, *y = nullptr;
+  ConstantInt *bound = nullptr;
+  if (opcode == Xor || !match(left, m_OneUse(m_ICmp(predicate, m_Value(x), m_ConstantInt(bound)))) ||
+      !match(right, m_OneUse(m_SpecificICmp(predicate, m_Value(y), m_Specific(bound)))))
+    return nullptr;
+  CmpInst::Predicate ofBoth = opcode == And ? CmpInst::Predicate(predicate) : CmpInst::getInversePredicate(predicate);
+  if (!(ofBoth == CmpInst::ICMP_ULT && bound->getValue().isPowerOf2()) &&
+      !(ofBoth == CmpInst::ICMP_EQ && bound->isZero()))
+    return nullptr;
+  return builder.compare(predicate, builder.binary(Or, x, y), bound);
+}
+
 bool areOpposites(Value *left, Value *right) {
   auto *first = dyn_cast<CmpInst>(left), *second = dyn_cast<CmpInst>(right);
   if (!first || !second)
@@ -280,6 +295,8 @@ Value *foldCommutative(Builder &builder, Instruction::BinaryOps opcode, Value *l
   if (areOpposites(left, right))
     return opcode == And ? Constant::getNullValue(type) : Constant::getAllOnesValue(type);
   if (Value *merged = mergeRanges(builder, opcode, left, right))
+    return merged;
+  if (Value *merged = rules.usesKnown ? mergeBitTests(builder, opcode, left, right) : nullptr)
     return merged;
   if (opcode == Xor && match(left, m_c_Xor(m_Specific(right), m_Value(x))))
     return x;

@@ -42,6 +42,7 @@ struct Scope {
   Scope *parent = nullptr;
   Name *name = nullptr;
   Record *record = nullptr;
+  bool holdsArguments = false;
   llvm::SmallDenseMap<Name *, Decl *, 8> members;
   /// Namespaces that `using namespace` has opened here.
   llvm::SmallVector<Scope *, 0> opened;

@@ -91,6 +91,8 @@ enum class Lowering : uint8_t {
   HelperLane,
   Barrier,
   Ignored,
+  /// Of earlier shader models: only code that is never reached may call it.
+  Withdrawn,
   StreamAppend,
   StreamRestart,
   NodeMethod,

@@ -61,6 +61,9 @@ Expr *Checker::callFunction(const Callee &callee, Function &target, llvm::ArrayR
   }
   for (auto [at, parameter] : llvm::enumerate(target.parameters)) {
     Expr *argument = at < arguments.size() ? arguments[at] : parameter->initializer;
+    if (argument->isError())
+      return error(callee.location,
+                   "the default value of " + quote(parameter->name) + " does not fit " + quote(parameter->type));
     if (!parameter->isOut) {
       argument = convert(argument, parameter->type);
     } else {

@@ -48,6 +48,9 @@ Values Emitter::lower(IntrinsicCall &call) {
   case Lowering::Barrier: lowerBarrier(call); return {};
   case Lowering::NodeMethod: return lowerNodeMethod(call);
   case Lowering::Ignored: return {};
+  case Lowering::Withdrawn:
+    error(call.expr.location, "'" + call.row.name + "' does not exist in shader model 6");
+    return undefined(call.expr.type);
   case Lowering::TessFactors:
     if (!entry_ || entry_->stage != dxil::Stage::Hull)
       error(call.expr.location, "only a hull shader can process tessellation factors");
@@ -188,9 +191,7 @@ Values Emitter::lowerDirect(IntrinsicCall &call) {
   Opcode opcode = call.row.opcode;
   const dxil::Operation &operation = dxil::operation(opcode);
   const Type *type = call.expr.type;
-  llvm::Type *overload = !operation.isOverloaded()                  ? nullptr
-                         : opcode == Opcode::CheckAccessFullyMapped ? builder_.getInt32Ty()
-                                                                    : builder_.typeOf(type);
+  llvm::Type *overload = operation.isOverloaded() ? builder_.typeOf(type) : nullptr;
   Values operands;
   std::optional<Place> payload;
   const Place *destination = call.destinations.empty() ? nullptr : &call.destinations[0].second;

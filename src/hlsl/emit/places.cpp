@@ -39,7 +39,7 @@ Place Emitter::element(Place place, Value *index, const Type *type) {
   unsigned count = outer->isVector() ? outer->columns : outer->isMatrix() ? outer->rows : outer->count;
   // Unrolling can give an index that is out of range, often on a path that never runs.
   if (known && count && *known >= count && !(isInBuffer(place) && outer->isArray() && !type->hasObject)) {
-    if (options_.languageVersion > 2016 && (type->isResource() || (place.kind == Kind::Uniform && outer->isNumeric())))
+    if (options_.languageVersion > 2016 && (place.kind == Kind::Uniform ? outer->isNumeric() : type->isResource()))
       error(statement_, "index " + llvm::Twine(int32_t(*known)) + " is out of the range of " + quote(outer));
     known = 0;
   }

@@ -8,9 +8,12 @@ using dxil::Opcode;
 using llvm::Value;
 
 /// The status, if the call asks for one, is its last argument.
-static void giveStatus(IntrinsicCall &call, Value *status) {
+/// The validator wants a status tested where it is made, so a variable holds the verdict.
+static void giveStatus(Arithmetic &builder, IntrinsicCall &call, Value *status) {
   if (!call.destinations.empty() && status)
-    call.outputs.push_back({call.destinations[0].first, Scalar::Uint, {status}});
+    call.outputs.push_back({call.destinations[0].first,
+                            Scalar::Bool,
+                            {builder.op(Opcode::CheckAccessFullyMapped, status->getType(), status)}});
 }
 
 Value *Emitter::atomic(const Place &given, uint8_t mode, Scalar scalar, ValuesRef values, Location location) {
@@ -121,7 +124,7 @@ Values Emitter::lowerSample(IntrinsicCall &call) {
   Value *status = nullptr;
   Value *result = builder_.op(call.row.opcode, texelType(type), operands);
   Values texel = texelValues(result, type, type->scalarCount, call.destinations.empty() ? nullptr : &status);
-  giveStatus(call, status);
+  giveStatus(builder_, call, status);
   return texel;
 }
 
@@ -145,7 +148,7 @@ Values Emitter::lowerGather(IntrinsicCall &call) {
     Values own = texelValues(result, type, 4, call.destinations.empty() ? nullptr : &status);
     llvm::append_range(texels, hasFourOffsets ? ValuesRef(own[corner]) : ValuesRef(own));
   }
-  giveStatus(call, status);
+  giveStatus(builder_, call, status);
   return texels;
 }
 
@@ -169,7 +172,7 @@ Values Emitter::lowerLoad(IntrinsicCall &call) {
     collectScalars(resources_->naturalLayout, unit_.types.modified(place.type, readsRows ? RowMajor : 0), 0, scalars);
     result = loadBuffer(place, scalars, wanted);
   }
-  giveStatus(call, status);
+  giveStatus(builder_, call, status);
   return result;
 }
 

@@ -4,6 +4,8 @@
 
 namespace dxkiln::hlsl {
 
+static bool isInTemplate(const Scope *scope) { return scope && (scope->holdsArguments || isInTemplate(scope->parent)); }
+
 void Parser::parseParameter(Function &function) {
   Specifiers specifiers = parseSpecifiers(parseAttributes());
   Declarator declarator = parseDeclarator(specifiers, /*needsName=*/false);
@@ -19,7 +21,12 @@ void Parser::parseParameter(Function &function) {
   checkModifiers(specifiers, Declared::Parameter);
   if (accept(tok::equal)) {
     llvm::SaveAndRestore effects(check_.effects, &function.effects);
-    parameter->initializer = check_.initialize(parameter->type, parseInitializer());
+    Expr *value = parseInitializer();
+    // In a template, a default value need fit only the instances that use it.
+    std::optional<Diagnostics::Trap> trap;
+    if (isInTemplate(symbols_.scope))
+      trap.emplace(diagnostics_);
+    parameter->initializer = check_.initialize(parameter->type, value);
   }
   if (parameter->type->isVoid())
     diagnostics_.error(specifiers.location, "a parameter cannot be void");
@@ -168,10 +175,7 @@ void Parser::parseFunction(const Specifiers &specifiers, const Declarator &decla
     function->deferredBody = position_;
     position_ = skipBrackets(position_);
     // A template's methods need to be valid only for the instances that call them.
-    bool isInTemplate = false;
-    for (const Scope *scope = &record->scope; scope; scope = scope->parent)
-      isInTemplate |= scope->record && scope->record->origin;
-    if (!isInTemplate)
+    if (!isInTemplate(&record->scope))
       pendingMethods_.push_back(function);
   } else {
     llvm::SaveAndRestore scope(symbols_.scope, function->scope);

@@ -226,6 +226,7 @@ private:
 
   Stmt *parseReturn();
   EffectsMark markEffects() const;
+  uint64_t guessTrips(const Stmt *first, const Expr *test);
   Hint hintOf(llvm::ArrayRef<Attribute> attributes, AttributeSite site);
 
   // switches.cpp

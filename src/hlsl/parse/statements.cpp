@@ -144,6 +144,20 @@ EffectsMark Parser::markEffects() const {
           effects.privateIndices, effects.weight};
 }
 
+/// The emitter knows the count. For an enclosing loop's choice of unrolling, a guess will do.
+uint64_t Parser::guessTrips(const Stmt *first, const Expr *test) {
+  auto valueOf = [&](const Expr *expr) {
+    bool isNumber = expr && expr->isConstant && expr->type->isScalar() && isInteger(expr->type->scalar);
+    return !isNumber ? std::nullopt : expr->kind == ExprKind::Literal ? expr->integer : evaluate(*expr);
+  };
+  auto from = valueOf(first && first->kind == StmtKind::Declaration ? first->variable->initializer : nullptr);
+  auto to = valueOf(test && isComparison(test->op) ? test->operands[1] : nullptr);
+  if (!from || !to)
+    return 4;
+  bool includesEnd = test->op == Operator::LessEqual || test->op == Operator::GreaterEqual;
+  return std::clamp<int64_t>(std::abs(int64_t(int32_t(*to)) - int32_t(*from)) + includesEnd, 1, 32);
+}
+
 Stmt *Parser::parseLoop(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorImpl<Stmt *> &outer) {
   const Token &keyword = take();
   Loop *loop = unit_.make<Loop>();
@@ -201,11 +215,7 @@ Stmt *Parser::parseLoop(llvm::ArrayRef<Attribute> attributes, llvm::SmallVectorI
       diagnostics_.error(unroll->location, "the count of 'unroll' cannot be negative");
     loop->unrollLimit = std::clamp<int64_t>(limit, 0, UINT32_MAX);
   }
-  // The emitter knows the count. For an enclosing loop's choice, a guess will do.
-  const Expr *bound = test && isComparison(test->op) ? test->operands[1] : nullptr;
-  uint64_t trips = bound && bound->kind == ExprKind::Literal && isInteger(bound->type->scalar)
-                       ? std::clamp<int64_t>(bound->integer, 1, 32)
-                       : 4;
+  uint64_t trips = guessTrips(before.empty() ? nullptr : before.back(), test);
   check_.effects->weight += (trips - 1) * std::min<uint64_t>(loop->end.weight - loop->start.weight, UINT32_MAX);
   before.push_back(stmt);
   block.reset();

@@ -300,6 +300,7 @@ Scope *Parser::bindArguments(const Template &pattern, llvm::MutableArrayRef<std:
     return nullptr;
   }
   Scope *scope = symbols_.makeScope(pattern.scope);
+  scope->holdsArguments = true;
   arguments.clear();
   for (auto [at, parameter] : llvm::enumerate(pattern.parameters)) {
     std::optional<TemplateArgument> argument = at < given.size() ? given[at] : std::nullopt;

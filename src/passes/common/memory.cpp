@@ -6,6 +6,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 
+#include <llvm/IR/PatternMatch.h>
+
 namespace dxkiln::passes {
 using namespace llvm;
 
@@ -56,6 +58,19 @@ Value *accessedPointer(Instruction &instruction) {
 Type *accessedType(const Instruction &instruction) {
   return isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction) ? instruction.getOperand(1)->getType()
                                                             : getLoadStoreType(&instruction);
+}
+
+Value *elementIndex(Value *pointer, AllocaInst &variable) {
+  Type *array = variable.getAllocatedType();
+  auto *element = dyn_cast<GetElementPtrInst>(pointer);
+  if (!element || element->getPointerOperand() != &variable ||
+      element->getResultElementType() != array->getArrayElementType())
+    return nullptr;
+  if (element->getNumIndices() == 1)
+    return element->getOperand(1);
+  bool isWhole =
+      element->getSourceElementType() == array && PatternMatch::match(element->getOperand(1), PatternMatch::m_Zero());
+  return isWhole ? element->getOperand(2) : nullptr;
 }
 
 Accesses accessesOf(Value &variable) {

@@ -37,6 +37,9 @@ struct Accesses {
 
 Accesses accessesOf(llvm::Value &variable);
 
+/// The index of an element of the array in `variable` that a GEP on it computes. Null for any other pointer.
+llvm::Value *elementIndex(llvm::Value *pointer, llvm::AllocaInst &variable);
+
 /// Null unless a value of exactly `type` starts at `offset`.
 llvm::Constant *readConstant(llvm::Constant *whole, int64_t offset, llvm::Type *type, const llvm::DataLayout &layout);
 

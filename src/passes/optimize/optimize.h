@@ -12,6 +12,10 @@ bool promoteVariables(Compilation &compilation, llvm::Function &function);
 /// reads.
 bool simplifyVariables(Compilation &compilation, llvm::Function &function);
 
+struct Accesses;
+/// The part of that which reads a constant buffer in place of its copy. Leaves dead stores.
+bool forwardUniformCopy(Compilation &compilation, llvm::AllocaInst &variable, const Accesses &accesses);
+
 /// Folds instructions and branches, and reuses values that are already computed or loaded.
 /// Returns only whether a phi or branch changed, since one walk finds all else.
 bool simplifyInstructions(Compilation &compilation, llvm::Function &function, bool countsUses);

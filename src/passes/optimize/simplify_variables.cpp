@@ -3,8 +3,6 @@
 #include "passes/common/memory.h"
 #include "passes/optimize/optimize.h"
 
-#include <llvm/IR/PatternMatch.h>
-
 namespace dxkiln::passes {
 using namespace llvm;
 
@@ -50,19 +48,6 @@ GlobalVariable *constantTable(Module &module, Constant *contents) {
   return new GlobalVariable(module, contents->getType(), true, GlobalValue::InternalLinkage, contents, "table");
 }
 
-/// The index of an element of `array` that a GEP on `variable` computes. Null for any other pointer.
-Value *elementIndex(Value *pointer, AllocaInst &variable, ArrayType *array) {
-  auto *element = dyn_cast<GetElementPtrInst>(pointer);
-  if (!element || element->getPointerOperand() != &variable ||
-      element->getResultElementType() != array->getElementType())
-    return nullptr;
-  if (element->getNumIndices() == 1)
-    return element->getOperand(1);
-  bool isWhole =
-      element->getSourceElementType() == array && PatternMatch::match(element->getOperand(1), PatternMatch::m_Zero());
-  return isWhole ? element->getOperand(2) : nullptr;
-}
-
 bool isAtConstantOffset(Instruction &access) {
   return addressOf(accessedPointer(access), access.getDataLayout()).offset.has_value();
 }
@@ -84,7 +69,7 @@ bool shouldSelect(const Compilation &compilation, AllocaInst &variable, const Ac
   for (Instruction *access : concat<Instruction *const>(accesses.loads, accesses.stores)) {
     bool isFixed = isAtConstantOffset(*access);
     if (accessedType(*access) != array->getElementType() ||
-        (isFixed ? mustStayWhole && isa<LoadInst>(access) : !elementIndex(accessedPointer(*access), variable, array)))
+        (isFixed ? mustStayWhole && isa<LoadInst>(access) : !elementIndex(accessedPointer(*access), variable)))
       return false;
     dynamic += !isFixed;
   }
@@ -99,7 +84,7 @@ void selectElements(Compilation &compilation, AllocaInst &variable, const Access
   for (Instruction *access : concat<Instruction *const>(accesses.loads, accesses.stores)) {
     if (isAtConstantOffset(*access))
       continue;
-    Value *index = elementIndex(accessedPointer(*access), variable, array), *chosen = nullptr;
+    Value *index = elementIndex(accessedPointer(*access), variable), *chosen = nullptr;
     ir::Builder &builder = compilation.before(*access);
     for (unsigned position = 0; position < array->getArrayNumElements(); ++position) {
       Value *element = builder.CreateConstGEP2_32(array, &variable, 0, position),
@@ -121,6 +106,8 @@ bool simplifyLocal(Compilation &compilation, AllocaInst &variable) {
     return false;
   Constant *contents = constantContents(variable.getAllocatedType(), accesses, compilation.layout());
   if (!contents) {
+    if (compilation.options.optimize && forwardUniformCopy(compilation, variable, accesses))
+      return true;
     if (!shouldSelect(compilation, variable, accesses))
       return false;
     selectElements(compilation, variable, accesses);

@@ -87,3 +87,14 @@ void f(int n, Plain plain, int2 v) {
 Buffer<float> left, right;
 export float pick(bool first) { return (first ? left : right)[0]; }
 //                              ^ error: a local resource must refer to the same global resource on every path
+
+//---
+struct Box { int item; };
+template <typename T> void fill(T value = (Box)0) {}
+export void f() { fill<float>(); }
+//                ^ error: the default value of 'value' does not fit 'float'
+
+//---
+sampler legacy;
+export float4 f(float2 at) { return tex2D(legacy, at); }
+//                                  ^ error: 'tex2D' does not exist in shader model 6

@@ -69,8 +69,9 @@ void f() {
 //--- -T ps_6_0
 Buffer<float> pair[2];
 float main() : SV_Target {
+  Buffer<float> own[2] = pair;
   int at = 2;
-  float value = pair[at][0];
+  float value = own[at][0];
 //      ^ error: index 2 is out of the range of 'Buffer<float>[2]'
   return value;
 }

@@ -15,6 +15,13 @@ template <typename T> struct Box {
 template <typename T> template <typename V> V Box<T>::as() { return (V)item; }
 template <template <typename> class Holder> struct Two { Holder<int> first; Holder<float> second; };
 
+struct Identity { int of(int x) { return x; } };
+struct Negation { int of(int x) { return -x; } };
+template <typename Map> int apply(int x, Map map = (Identity)0) { return map.of(x); }
+
+sampler legacy;
+float4 neverCalled(float2 at) { return tex2D(legacy, at) + texCUBElod(legacy, at.xyxy); }
+
 #define twice(x) 0
 int (twice)(int (x)) { return 2 * x; }
 
@@ -59,6 +66,13 @@ void main() {
   Two<Box> two = {1, F(2.5)};
   show(two.first.item + two.second.as<int>()); // is 3
   show(int3(fall(I(0)), fall(I(1)), fall(I(2)))); // is 11 1010 -1
+
+  show(int2(apply<Identity>(I(2)), apply(I(2), (Negation)0))); // is 2 -2
+
+  int count = B(true) ? 3 : 2, total = 0;
+  [unroll] for (int trip = 0; trip < count; ++trip)
+    total += trip;
+  show(total); // is 3
 
   int left = I(300), trips = 0;
   [unroll] for (;;)

@@ -35,6 +35,10 @@ void main() {
   RWStructuredBuffer<uint> both[2] = {first, second};
   [unroll] for (int i = 0; i < 2; ++i) both[i][5] += i + 1;
   show(uint2(first[5], second[5])); // is 6 7
+  bool isFirst = B(true);
+  RWStructuredBuffer<uint> chosen = isFirst ? first : second;
+  if (isFirst)
+    show(chosen[0]); // is 20
   // However long its body is, a loop is unrolled to tell the resources apart.
   for (int j = 0; j < 2; ++j)
     show(both[j][5] * uint4(1, 2, 3, 4)); // is 6 12 18 24 7 14 21 28

@@ -132,3 +132,33 @@ define i32 @copiesOfTheSign(i32 %x) {
   %c = shl i32 %b, 2
   ret i32 %c
 }
+
+; CHECK-LABEL: @bothSmall(
+; CHECK-NEXT: [[BITS:%.*]] = or i32 %x, %y
+; CHECK-NEXT: icmp ult i32 [[BITS]], 32
+; CHECK-NEXT: ret
+define i1 @bothSmall(i32 %x, i32 %y) {
+  %first = icmp ult i32 %x, 32
+  %second = icmp ult i32 %y, 32
+  %both = and i1 %first, %second
+  ret i1 %both
+}
+
+; CHECK-LABEL: @eitherSmall(
+; CHECK-COUNT-2: icmp ult
+define i1 @eitherSmall(i32 %x, i32 %y) {
+  %first = icmp ult i32 %x, 32
+  %second = icmp ult i32 %y, 32
+  %either = or i1 %first, %second
+  ret i1 %either
+}
+
+; CHECK-LABEL: @motion(
+; CHECK-NEXT: fsub {{.*}} float %x, %y
+; CHECK-NEXT: ret
+define float @motion(float %x, float %y, float %jitter) {
+  %now = fsub fast float %x, %jitter
+  %before = fsub fast float %y, %jitter
+  %change = fsub fast float %now, %before
+  ret float %change
+}
