@@ -69,7 +69,7 @@ void f() {
 //--- -T ps_6_0
 Buffer<float> pair[2];
 float main() : SV_Target {
-  Buffer<float> own[2] = pair;
+  Buffer<float> own[2] = {pair[1], pair[0]};
   int at = 2;
   float value = own[at][0];
 //      ^ error: index 2 is out of the range of 'Buffer<float>[2]'
