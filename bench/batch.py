@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from run import BENCH, peak_megabytes
+from run import BENCH, command_lines, manifest_and_folder, peak_megabytes
 
 DXC, COLD, UNCHANGED, ONE_THREAD = "`xargs -P2 dxc`", "Cold batch, `-j2`", "Nothing changed, `-j2`", "Cold batch, `-j1`"
 
@@ -28,10 +28,6 @@ def elapsed_seconds(command: list[str], folder: Path) -> float:
             log.seek(0)
             sys.exit(f"{shlex.join(command)} failed in {folder}:\n{log.read()[-2000:].decode(errors='replace')}")
     return seconds
-
-
-def command_lines(manifest: Path) -> list[list[str]]:
-    return [words for line in manifest.read_text().splitlines() if (words := shlex.split(line, comments=True))]
 
 
 def time_dxc(dxc: str, manifest: Path, folder: Path, scratch: Path) -> float:
@@ -79,11 +75,9 @@ def main() -> None:
 
     seconds: dict[str, float] = {}
     shaders = 0
-    for argument in options.manifests:
-        name, _, folder = argument.partition(",")
-        manifest = Path(name).absolute()
+    for manifest, folder in map(manifest_and_folder, options.manifests):
         shaders += len(command_lines(manifest))
-        for label, median in time_manifest(options, manifest, Path(folder or manifest.parent)).items():
+        for label, median in time_manifest(options, manifest, folder).items():
             seconds[label] = seconds.get(label, 0) + median
     print(f"| {shaders} shaders | time (s) | speed, DXC's being 1 |\n|---|---|---|")
     for label, total in seconds.items():

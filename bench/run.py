@@ -1,6 +1,7 @@
-"""Times dxkiln on each line of shaders.txt, turn about with DXC where `dxc` is on PATH, and prints a Markdown table.
+"""Times dxkiln on each line of a manifest, turn about with DXC where `dxc` is on PATH, and prints a Markdown table.
 
 Each figure is for a whole process that validates, signs and writes a container. A time is the median of the runs.
+A manifest's lines run in its own folder, or in the one after a comma: `MANIFEST,FOLDER`.
 """
 
 import argparse
@@ -15,6 +16,8 @@ import time
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
+from chart import write_chart
+
 BENCH = Path(__file__).resolve().parent
 
 
@@ -25,33 +28,33 @@ class Figures:
     instructions: float
 
 
-def run(command: list[str]) -> subprocess.CompletedProcess[str]:
-    result = subprocess.run(command, cwd=BENCH, capture_output=True, text=True, check=False)
+def run(command: list[str], folder: Path = BENCH) -> subprocess.CompletedProcess[str]:
+    result = subprocess.run(command, cwd=folder, capture_output=True, errors="replace", check=False)
     if result.returncode != 0:
         sys.exit(f"{shlex.join(command)} failed:\n{result.stderr}")
     return result
 
 
-def elapsed_milliseconds(command: list[str]) -> float:
+def elapsed_milliseconds(command: list[str], folder: Path) -> float:
     start = time.perf_counter()
-    run(command)
+    run(command, folder)
     return (time.perf_counter() - start) * 1000
 
 
-def peak_megabytes(command: list[str]) -> float:
+def peak_megabytes(command: list[str], folder: Path = BENCH) -> float:
     # A child of this process would count Python's memory as its own.
-    return int(run(["/usr/bin/time", "--format=%M", *command]).stderr.split()[-1]) / 1024
+    return int(run(["/usr/bin/time", "--format=%M", *command], folder).stderr.split()[-1]) / 1024
 
 
-def count_instructions(command: list[str]) -> int:
-    return len(re.findall(r"^  [%a-z]", run([*command, "-Fc", "/dev/stdout"]).stdout, re.MULTILINE))
+def count_instructions(command: list[str], folder: Path) -> int:
+    return len(re.findall(r"^  [%a-z]", run([*command, "-Fc", "/dev/stdout"], folder).stdout, re.MULTILINE))
 
 
-def measure(compilers: list[str], arguments: list[str], runs: int) -> list[Figures]:
-    with tempfile.TemporaryDirectory() as folder:
-        commands = [[compiler, *arguments, "-Fo", f"{folder}/out.dxil"] for compiler in compilers]
-        rounds = [[elapsed_milliseconds(command) for command in commands] for _ in range(runs)]
-        return [Figures(statistics.median(times), peak_megabytes(command), count_instructions(command))
+def measure(compilers: list[str], arguments: list[str], folder: Path, runs: int) -> list[Figures]:
+    with tempfile.TemporaryDirectory() as scratch:
+        commands = [[compiler, *arguments, "-Fo", f"{scratch}/out.dxil"] for compiler in compilers]
+        rounds = [[elapsed_milliseconds(command, folder) for command in commands] for _ in range(runs)]
+        return [Figures(statistics.median(times), peak_megabytes(command, folder), count_instructions(command, folder))
                 for command, times in zip(commands, zip(*rounds))]
 
 
@@ -67,25 +70,41 @@ def geometric_mean(figures: tuple[Figures, ...]) -> Figures:
     return Figures(*map(statistics.geometric_mean, zip(*map(astuple, figures))))
 
 
+def manifest_and_folder(argument: str) -> tuple[Path, Path]:
+    name, _, folder = argument.partition(",")
+    manifest = Path(name).absolute()
+    return manifest, Path(folder or manifest.parent)
+
+
+def command_lines(manifest: Path) -> list[list[str]]:
+    return [words for line in manifest.read_text().splitlines() if (words := shlex.split(line, comments=True))]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("manifests", nargs="*", metavar="MANIFEST[,FOLDER]", default=[str(BENCH / "shaders.txt")])
+    parser.add_argument("--chart", type=Path, metavar="SVG", help="also draw the times beside DXC's")
     parser.add_argument("--dxkiln", default=str(BENCH.parent / "build/release/dxkiln"))
     parser.add_argument("--dxc", default=shutil.which("dxc"))
     parser.add_argument("--runs", type=int, default=21)
     options = parser.parse_args()
     if options.runs < 1:
         parser.error("--runs must be at least 1")
+    if options.chart and not options.dxc:
+        parser.error("--chart needs DXC")
     compilers = [str(Path(path).absolute()) for path in (options.dxkiln, options.dxc) if path]
 
     print("Each cell is dxkiln / DXC.\n" if options.dxc else "DXC is not on PATH, so dxkiln runs alone.\n")
     headings = ["shader", "time (ms)", "peak memory (MB)", "instructions", *(["speed-up"] if options.dxc else [])]
     print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
     rows = []
-    for line in (BENCH / "shaders.txt").read_text().splitlines():
-        if arguments := shlex.split(line, comments=True):
-            rows.append(measure(compilers, arguments, options.runs))
-            print_row(f"`{line}`", rows[-1])
+    for manifest, folder in map(manifest_and_folder, options.manifests):
+        for arguments in command_lines(manifest):
+            rows.append(measure(compilers, arguments, folder, options.runs))
+            print_row(f"`{shlex.join(arguments)}`", rows[-1])
     print_row("geometric mean", [geometric_mean(column) for column in zip(*rows)])
+    if options.chart:
+        write_chart(options.chart, [(theirs.milliseconds, ours.milliseconds) for ours, theirs in rows])
 
 
 if __name__ == "__main__":
