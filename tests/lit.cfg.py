@@ -63,6 +63,8 @@ if (build / "libdxkiln.a").exists() and build.name not in ("sanitize", "threads"
     config.available_features.add("package")
 if os.environ.get("SLOW"):
     config.available_features.add("slow")
+if build.name == "sanitize":
+    config.available_features.add("sanitize")
 if shutil.which("sbatch") and Path("/usr/sbin/slurmctld").exists() and os.geteuid() == 0:
     config.available_features.add("slurm")
 if shutil.which("dxv"):

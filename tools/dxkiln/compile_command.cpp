@@ -5,6 +5,7 @@
 #include "driver/words.h"
 #include "support/files.h"
 
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
@@ -98,6 +99,8 @@ ExitStatus compileCommand(Arguments arguments) {
   if (printsListing(*options))
     options->outputs.listing = "-";
   options->skipTeardown = !LLVM_ADDRESS_SANITIZER_BUILD;
+  if (driver::hasIrExtension(options->frontEnd.sourcePath))
+    llvm::CrashRecoveryContext::Enable();
   return compile(*options);
 }
 

@@ -11,6 +11,7 @@
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/SourceMgr.h>
 
 namespace dxkiln::passes {
@@ -156,6 +157,14 @@ Expected<std::unique_ptr<Module>> parseBitcode(MemoryBufferRef input, LLVMContex
   return module;
 }
 
+/// LLVM's reader trusts its input. Recovery is for the program to enable, since it takes over signals.
+Expected<std::unique_ptr<Module>> parseBitcodeSafely(MemoryBufferRef input, LLVMContext &context) {
+  std::optional<Expected<std::unique_ptr<Module>>> module;
+  if (!CrashRecoveryContext().RunSafely([&] { module.emplace(parseBitcode(input, context)); }))
+    return inputError("cannot read the bitcode: it is damaged");
+  return std::move(*module);
+}
+
 /// LLVM warns that it drops the debug information of version 3.7.
 struct Silence : DiagnosticHandler {
   bool handleDiagnostics(const DiagnosticInfo &) override { return true; }
@@ -169,7 +178,7 @@ Expected<std::unique_ptr<Module>> parseModule(MemoryBufferRef input, LLVMContext
   const auto *bytes = input.getBuffer().bytes_begin();
   bool isBinary = input.getBufferSize() >= 4 && isBitcode(bytes, bytes + input.getBufferSize());
   Expected<std::unique_ptr<Module>> module =
-      isBinary ? parseBitcode(input, context) : parseText(input, context, tracksLocations);
+      isBinary ? parseBitcodeSafely(input, context) : parseText(input, context, tracksLocations);
   if (!module)
     return module;
   for (Function &function : **module)
