@@ -20,6 +20,7 @@ BENCH = Path(__file__).resolve().parent
 COMPILER = ("73e22d93-e6ce-47f3-b5bf-f0664f39c1b0", "228b4687-5a6a-4730-900c-9702b2203f54")
 UTILS = ("6245d6af-66e0-48fd-80b4-4d271796748c", "4605c4cb-2019-492a-ada4-65f20bb7d67f")
 RESULT = "58346cda-dde7-4497-9461-6f87af5e0659"
+UTF8 = 65001
 # Positions in the interfaces' tables of methods.
 RELEASE, COMPILE, GET_STATUS, CREATE_DEFAULT_INCLUDE_HANDLER = 2, 3, 3, 9
 
@@ -57,7 +58,7 @@ class Library:
         words = (c_wchar_p * len(arguments))(*arguments)
         result, status = c_void_p(), c_int32()
         start = time.process_time()
-        call(self.compiler, COMPILE, byref(Buffer(source, len(source), 0)), words, len(arguments), self.includes,
+        call(self.compiler, COMPILE, byref(Buffer(source, len(source), UTF8)), words, len(arguments), self.includes,
              guid(RESULT), byref(result))
         call(result, GET_STATUS, byref(status))
         call(result, RELEASE)
@@ -86,7 +87,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dxkiln", type=Path, default=BENCH.parent / "build/release/libdxcompiler.so")
     parser.add_argument("--dxc", type=Path, default=library_of_dxc(), help="by default, the library of `dxc` on PATH")
-    parser.add_argument("--shaders", type=Path, default=BENCH / "shaders.txt", help="a command line, input last, per line")
+    parser.add_argument("--shaders", type=Path, default=BENCH / "shaders.txt", help="command lines, each input last")
     parser.add_argument("--runs", type=int, default=21)
     options = parser.parse_args()
     if options.runs < 1:

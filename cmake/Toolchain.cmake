@@ -25,7 +25,7 @@ if(WIN32)
   set_property(TARGET LLVMSupport APPEND PROPERTY INTERFACE_LINK_LIBRARIES advapi32 ntdll ole32 psapi shell32 uuid ws2_32)
   add_compile_definitions(LLVM_BUILD_STATIC CLANG_BUILD_STATIC)
   # The files then need no runtime of MinGW's. The stack is the one that our limits on nesting assume.
-  add_link_options(-static LINKER:--stack,8388608)
+  add_link_options(-static -pthread LINKER:--stack,8388608)
 else()
   # Hidden symbols make position-independent code as quick as any, so the program and the libraries share objects.
   add_compile_options(-fPIC -fvisibility=hidden -fvisibility-inlines-hidden)

@@ -1,6 +1,7 @@
 """`check_windows.py [FILE...]` compiles C++ sources for Windows with MinGW's headers, as far as their syntax and types.
 
-It ends with `N passed, N failed`. As in lint.py, a source is checked again only when it or a header of ours has changed.
+It ends with `N passed, N failed`. As in lint.py, a source is checked again only when it or one of our headers
+has changed.
 """
 
 import sys

@@ -78,8 +78,8 @@ llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> decode(llvm::MemoryBufferRef 
   if (llvm::any_of(BinaryMagics, [&](llvm::StringRef magic) { return bytes.starts_with(magic); }))
     return nullptr;
   const bool isPlain = !startsWithMark(bytes) && !bytes.ends_with(llvm::StringRef("", 1));
-  std::optional<std::string> text;
-  if (!isPlain && !(text = decodeText(bytes)))
+  std::optional<std::string> text = isPlain ? std::nullopt : decodeText(bytes);
+  if (!isPlain && !text)
     return std::make_error_code(std::errc::illegal_byte_sequence);
   if (std::string repaired = withoutFalseContinuations(text ? llvm::StringRef(*text) : bytes); !repaired.empty())
     text = std::move(repaired);

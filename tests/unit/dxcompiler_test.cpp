@@ -227,7 +227,7 @@ TEST(Dxcompiler, ReadsTheSourcesAndArgumentsBack) {
     EXPECT_OK(reader->GetFlagCount(&count));
     for (uint32_t index = 0; index < count; ++index)
       note(reader->GetFlag(index, word.address()));
-    EXPECT_EQ(words, (Paths{L"a.hlsl", L"main", L"ps_6_0", L"X=-1", L"-Zi", L"-Qembed_debug", L"-HV", L"2018"}));
+    EXPECT_EQ(words, (Paths{L"./a.hlsl", L"main", L"ps_6_0", L"X=-1", L"-Zi", L"-Qembed_debug", L"-HV", L"2018"}));
   }
   wchar_t *profile = nullptr;
   EXPECT_OK(query<IDxcPdbUtils>(*reader)->GetTargetProfile(&profile));
@@ -239,6 +239,30 @@ TEST(Dxcompiler, ReadsTheSourcesAndArgumentsBack) {
   EXPECT_OK(reader->GetVersionInfo(version.address()));
   EXPECT_OK(version->GetVersion(&major, &minor));
   EXPECT_EQ(std::pair(major, minor), std::pair(1U, 9U));
+}
+
+TEST(Dxcompiler, LinksRegisteredLibraries) {
+  const auto linker = create<IDxcLinker>(class_id::Linker);
+  const std::string user = objectOf(
+      compile("float gain(); [shader(\"pixel\")] float main() : SV_Target { return gain(); }", {L"-Tlib_6_3"}));
+  const std::string supplier = objectOf(compile("export float gain() { return 42; }", {L"-Tlib_6_3"}));
+  EXPECT_OK(linker->RegisterLibrary(L"user", blobOf(user)));
+  EXPECT_OK(linker->RegisterLibrary(L"a;b", blobOf(supplier)));
+  EXPECT_EQ(linker->RegisterLibrary(L"user", blobOf(supplier)), Status::InvalidArgument);
+  EXPECT_EQ(linker->RegisterLibrary(L"text", blobOf(Plain)), Status::InvalidArgument);
+
+  const WideString names[] = {L"user", L"a;b", L"unknown"};
+  Out<IDxcOperationResult> result;
+  EXPECT_OK(linker->Link(L"main", L"ps_6_3", names, 2, nullptr, 0, result.address()));
+  Out<IDxcBlobEncoding> listing;
+  EXPECT_OK(create<IDxcCompiler>(class_id::Compiler)->Disassemble(blobOf(objectOf(result)), listing.address()));
+  EXPECT_TRUE(contains(bytesOf(listing), "float 4.200000e+01)"));
+  EXPECT_TRUE(query<IDxcResult>(*result)->HasOutput(OutputKind::Reflection));
+  for (const auto &[count, missing] : {std::pair(1, "gain"), std::pair(3, "unknown")}) {
+    EXPECT_OK(linker->Link(L"main", L"ps_6_3", names, count, nullptr, 0, result.address()));
+    EXPECT_EQ(statusOf(result), Status::Failed);
+    EXPECT_TRUE(contains(errorsOf(result), missing));
+  }
 }
 
 TEST(Dxcompiler, BlobsKeepWhatTheyPointTo) {
@@ -270,7 +294,7 @@ TEST(Dxcompiler, BlobsKeepWhatTheyPointTo) {
   EXPECT_EQ(allocator->freed, nullptr);
   stream.address();
   EXPECT_EQ(allocator->freed, letters);
-  EXPECT_EQ(query<IDxcBlobUtf8>(*blobOf("abc", CodePage::Utf8))->GetStringLength(), 3U);
+  EXPECT_EQ(query<IDxcBlobUtf8>(*blobOf("\ufeffabc", CodePage::Utf8))->GetStringLength(), 3U);
   EXPECT_STREQ(query<IDxcBlobUtf8>(*blobOf("", CodePage::Utf8))->GetStringPointer(), "");
 }
 

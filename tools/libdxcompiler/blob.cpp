@@ -59,6 +59,7 @@ bool isTerminated(llvm::StringRef bytes, CodePage codePage) {
 }
 
 Ref<IDxcBlobEncoding> makeBlob(Contents contents) {
+  contents.bytes.consume_front(byteOrderMark(contents.codePage));
   if (contents.codePage == CodePage::Utf8 && isTerminated(contents.bytes, CodePage::Utf8))
     return TextBlob<IDxcBlobUtf8, char>::create(std::move(contents));
   if (contents.codePage == CodePage::Wide && isTerminated(contents.bytes, CodePage::Wide))

@@ -1,4 +1,4 @@
-// Blobs: counted runs of bytes, which may know their code page.
+// Blobs: counted runs of bytes, which may know their code page and then start after any byte order mark.
 // One that holds UTF-8 or wide text with a terminator is also an `IDxcBlobUtf8` or an `IDxcBlobWide`.
 #pragma once
 

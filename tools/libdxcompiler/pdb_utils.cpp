@@ -50,7 +50,7 @@ struct Record {
   std::string entryPoint = "main", profile;
 
   void sortArguments() {
-    llvm::append_range(names, llvm::make_first_range(sources.files));
+    llvm::append_range(names, llvm::map_range(llvm::make_first_range(sources.files), spellAsDxc));
     words = dxil::wordsOf(sources.arguments);
     for (const Pair &argument : sources.arguments)
       if (argument.first == "E" || argument.first == "T")

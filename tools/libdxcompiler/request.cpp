@@ -5,7 +5,6 @@
 #include "support/error.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Path.h>
 
 namespace dxkiln::dxc {
 namespace {
@@ -13,21 +12,6 @@ namespace {
 using Files = llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>;
 
 constexpr llvm::StringRef DefaultSourceName = "hlsl.hlsl";
-
-/// The form in which DXC gives a path to an include handler, which engines have come to expect: the system's
-/// separators and none doubled, `..` left in place, and `./` before a relative path.
-std::string spellAsDxc(llvm::StringRef path) {
-  const char separator = llvm::sys::path::get_separator().front();
-  std::string spelled;
-  for (const char letter : path)
-    if (letter != '/' && letter != '\\')
-      spelled += letter;
-    else if (!spelled.ends_with(separator) || (spelled.size() == 1 && separator == '\\'))
-      spelled += separator;
-  const std::string here = {'.', separator};
-  const bool hasDrive = spelled.size() > 1 && spelled[1] == ':';
-  return spelled.starts_with(separator) || spelled.starts_with(here) || hasDrive ? spelled : here + spelled;
-}
 
 /// Bytes of an unknown code page may be binary, and are left for the driver to judge.
 FileContents contentsOf(const Buffer &buffer) {
@@ -81,7 +65,7 @@ public:
     addPrimary(made);
     addText(OutputKind::Errors, made.diagnostics, options_.outputs.diagnostics);
     addText(OutputKind::Remarks, "", "");
-    if (!made.timeTrace.empty())
+    if (!options_.outputs.timeTrace.empty())
       addText(OutputKind::TimeTrace, made.timeTrace, "");
     if (made.succeeded) {
       addIfMade(OutputKind::Pdb, made.pdb, made.pdbName);

@@ -19,8 +19,15 @@ std::wstring toWide(llvm::StringRef text);
 /// Nothing if the system lacks the code page, or the bytes are not of it.
 std::optional<std::string> decode(llvm::StringRef bytes, CodePage codePage);
 
+/// Empty unless the code page is one of Unicode's.
+llvm::StringRef byteOrderMark(CodePage codePage);
+
 /// The size of a character's smallest unit.
 unsigned unitSize(CodePage codePage);
+
+/// The form in which DXC gives a path to an include handler, which engines have come to expect: the system's
+/// separators and none doubled, `..` left in place, and `./` before a relative path.
+std::string spellAsDxc(llvm::StringRef path);
 
 /// Copies with a terminator, for the caller to give to `CoTaskMemFree`.
 char *copyForCaller(llvm::StringRef text);

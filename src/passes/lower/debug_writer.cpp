@@ -189,7 +189,8 @@ void DebugWriter::resolveReferences() {
 }
 
 dxil::MetadataId DebugWriter::piece(std::optional<DbgVariableFragmentInfo> fragment) {
-  Id &known = pieces_[fragment ? std::pair(fragment->OffsetInBits, fragment->SizeInBits) : std::pair(0UL, 0UL)];
+  Id &known =
+      pieces_[fragment ? std::pair(fragment->OffsetInBits, fragment->SizeInBits) : std::pair<uint64_t, uint64_t>()];
   if (!known)
     known = fragment ? make(METADATA_EXPRESSION, {dwarf::DW_OP_bit_piece, fragment->OffsetInBits, fragment->SizeInBits})
                      : make(METADATA_EXPRESSION, {});
