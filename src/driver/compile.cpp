@@ -96,7 +96,7 @@ private:
     case Action::EditContainer:
     case Action::Recompile: return actOnContainer();
     case Action::Link:
-    case Action::Compile: return compileShader();
+    case Action::Compile: return blameInvalidContainer(compileShader(), input_);
     }
     llvm_unreachable("every action is handled");
   }
@@ -152,7 +152,7 @@ private:
       addDebugParts(*container);
       return finishContainer(std::move(*container), options_, *files_, result_);
     }
-    llvm::Error error = blameInvalidContainer(container.takeError(), input_);
+    llvm::Error error = container.takeError();
     if (!lacksPlace(error))
       return error;
     // Tracking places costs time, so only a compile that has failed pays for it.
