@@ -26,7 +26,8 @@ bool Checker::checkAttributeArgument(const Attribute &attribute, char kind, Expr
   switch (kind) {
   case 'i': {
     if (argument->kind == ExprKind::Literal && isFloat(argument->type->scalar)) {
-      diagnostics_.warning(argument->location, "attribute-type", quote(attribute.name) + " takes integers, so this counts as 0");
+      diagnostics_.warning(argument->location, "attribute-type",
+                           quote(attribute.name) + " takes integers, so this counts as 0");
       argument = integer(argument->location, Scalar::Int, 0);
     }
     std::optional<int64_t> value = constantInteger(argument, "an argument of " + quote(attribute.name));
