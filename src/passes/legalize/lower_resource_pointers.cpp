@@ -33,10 +33,12 @@ public:
     findRoutes(order);
     if (compilation_.failed())
       return true;
+    // Chosen first, because lowering a cmpxchg also erases the instructions that take its result apart.
+    erase_if(order, [&](Instruction *instruction) {
+      return routes_.contains(instruction) ||
+             none_of(instruction->operand_values(), [&](Value *operand) { return routes_.contains(operand); });
+    });
     for (Instruction *instruction : order) {
-      if (routes_.contains(instruction) ||
-          none_of(instruction->operand_values(), [&](Value *operand) { return routes_.contains(operand); }))
-        continue;
       lowerUser(*instruction);
       completeParts();
       if (compilation_.failed())
