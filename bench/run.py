@@ -35,7 +35,7 @@ def run(command: list[str], folder: Path = BENCH) -> subprocess.CompletedProcess
     return result
 
 
-def elapsed_milliseconds(command: list[str], folder: Path) -> float:
+def elapsed_milliseconds(command: list[str], folder: Path = BENCH) -> float:
     start = time.perf_counter()
     run(command, folder)
     return (time.perf_counter() - start) * 1000
@@ -46,7 +46,7 @@ def peak_megabytes(command: list[str], folder: Path = BENCH) -> float:
     return int(run(["/usr/bin/time", "--format=%M", *command], folder).stderr.split()[-1]) / 1024
 
 
-def count_instructions(command: list[str], folder: Path) -> int:
+def count_instructions(command: list[str], folder: Path = BENCH) -> int:
     return len(re.findall(r"^  [%a-z]", run([*command, "-Fc", "/dev/stdout"], folder).stdout, re.MULTILINE))
 
 
