@@ -12,7 +12,7 @@ set(dxc_folder ${CMAKE_INSTALL_LIBDIR}/dxkiln)
 install(TARGETS dxkiln_libdxcompiler dxkiln_libdxil EXPORT dxkiln LIBRARY DESTINATION ${dxc_folder}
         RUNTIME DESTINATION ${dxc_folder} ARCHIVE DESTINATION ${dxc_folder})
 install(DIRECTORY include/dxkiln TYPE INCLUDE)
-install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md)
+install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.svg)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(FILES docs/dxkiln.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 

@@ -106,12 +106,17 @@ void chooseEntry(Compilation &compilation, const ReadOptions &options) {
     compilation.refuse("the entry point '" + entries[0].name + "' is not of the target's stage");
 }
 
-/// DXC's text has typed pointers, which LLVM reads as opaque ones.
-bool inferPointeeType(Argument &parameter) {
+/// DXC's text has typed pointers, which LLVM reads as opaque ones. For an unused one, any struct of its size will do.
+bool inferPointeeType(Argument &parameter, const dxil::EntryPoint &entry) {
+  LLVMContext &context = parameter.getContext();
+  unsigned words = (parameter.getArgNo() == 0 ? entry.payloadSize : entry.attributeSize) / 4;
+  if (words && parameter.use_empty() && parameter.getType()->isPointerTy() && !parameter.getPointeeInMemoryValueType())
+    parameter.addAttr(Attribute::getWithByRefType(
+        context, StructType::create("struct.Unused", ArrayType::get(Type::getInt32Ty(context), words))));
   for (User *user : parameter.users())
     if (auto *element = dyn_cast<GetElementPtrInst>(user);
         element && element->getSourceElementType()->isStructTy() && !parameter.getPointeeInMemoryValueType())
-      parameter.addAttr(Attribute::getWithByRefType(parameter.getContext(), element->getSourceElementType()));
+      parameter.addAttr(Attribute::getWithByRefType(context, element->getSourceElementType()));
   return parameter.getType()->isPointerTy() && isa_and_present<StructType>(parameter.getPointeeInMemoryValueType());
 }
 
@@ -132,7 +137,8 @@ void checkTarget(Compilation &compilation) {
         compilation.refuse("the entry point '" + entry.name + "' has no body");
       else if (function && (!function->getReturnType()->isVoidTy() || (!takesRayData && !function->arg_empty())))
         compilation.refuse(*function, "an entry point must return void and take no parameters");
-      else if (function && !all_of(function->args(), inferPointeeType))
+      else if (function &&
+               !all_of(function->args(), [&](Argument &parameter) { return inferPointeeType(parameter, entry); }))
         compilation.refuse(*function, "each parameter of the entry point must be a pointer with 'byref(<struct>)'");
     }
   }
