@@ -1,1 +1,1 @@
-dxkiln_library(dxil PRECOMPILED base USES support LINKS LLVMBitstreamReader LLVMBinaryFormat)
+dxkiln_library(dxil PRECOMPILED base USES support LINKS LLVMBinaryFormat)

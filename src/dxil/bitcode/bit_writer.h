@@ -2,6 +2,8 @@
 // field made up a third of the time from a finished module to its container.
 #pragma once
 
+#include "dxil/bitcode/bit_field.h"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/SmallVector.h>
 
@@ -11,14 +13,7 @@ namespace dxkiln::dxil {
 
 class BitWriter {
 public:
-  /// How an abbreviation spells one field of a record.
-  struct Field {
-    /// Numbered as in the stream. An `Array` stands for all further fields, and the next `Field` describes them.
-    enum Kind : uint8_t { Literal, Fixed, VBR, Array };
-    Kind kind;
-    /// The value of a literal, or a width.
-    uint32_t number = 0;
-  };
+  using Field = BitField;
 
   explicit BitWriter(uint32_t magic);
 

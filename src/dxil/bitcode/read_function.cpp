@@ -21,7 +21,7 @@ void BitcodeReader::readFunction() {
     case METADATA_BLOCK_ID: return readMetadata();
     case METADATA_ATTACHMENT_ID: return readAttachments();
     case VALUE_SYMTAB_BLOCK_ID: return readBlock(id, [&](unsigned code) { readSymbol(code); });
-    default: return skipBlock();
+    default: return stream_.skipBlock();
     }
   };
   readBlock(FUNCTION_BLOCK_ID, [&](unsigned code) { readFunctionRecord(code); }, onBlock);

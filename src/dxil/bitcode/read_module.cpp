@@ -20,23 +20,20 @@ llvm::Expected<Module> readBitcode(llvm::ArrayRef<uint8_t> bytes, bool functionB
 }
 
 BitcodeReader::BitcodeReader(llvm::ArrayRef<uint8_t> bytes)
-    : stream_(bytes), budget_(std::min<uint64_t>(bytes.size() * 16 + 4096, Value::MaxIndex / 4)) {
-  stream_.setBlockInfo(&blockInfo_);
-}
+    : stream_(bytes), budget_(std::min<uint64_t>(bytes.size() * 16 + 4096, Value::MaxIndex / 4)) {}
 
 llvm::Expected<Module> BitcodeReader::read(bool functionBodies) {
   module_.triple.clear();
-  llvm::BitstreamEntry entry = {};
-  if (succeeded(stream_.advance().moveInto(entry)) &&
-      require(entry.Kind == llvm::BitstreamEntry::SubBlock && entry.ID == MODULE_BLOCK_ID,
-              "it does not start with an LLVM 3.7 module"))
+  BitReader::Entry entry = {};
+  if (advance(entry) && require(entry.kind == BitReader::Entry::Block && entry.number == MODULE_BLOCK_ID,
+                                "it does not start with an LLVM 3.7 module"))
     readBlock(
         MODULE_BLOCK_ID, [&](unsigned code) { readModuleRecord(code); },
         [&](unsigned id) {
           if (functionBodies || id != FUNCTION_BLOCK_ID)
             return readModuleBlock(id);
           ++bodiesRead_;
-          skipBlock();
+          stream_.skipBlock();
         });
   if (!failed())
     finishModule();
@@ -47,13 +44,13 @@ llvm::Expected<Module> BitcodeReader::read(bool functionBodies) {
 
 void BitcodeReader::fail(const llvm::Twine &cause) {
   if (!failed())
-    fault_ = (cause + " (near byte " + llvm::Twine(stream_.getCurrentByteNo() + 4) + ")").str();
+    fault_ = (cause + " (near byte " + llvm::Twine(stream_.bytesRead() + 4) + ")").str();
 }
 
-bool BitcodeReader::succeeded(llvm::Error error) {
-  if (error)
-    fail(llvm::toString(std::move(error)));
-  return !failed();
+bool BitcodeReader::advance(BitReader::Entry &entry) {
+  entry = stream_.advance();
+  fields_ = stream_.fields();
+  return require(entry.kind != BitReader::Entry::Fault, stream_.fault()) && spend(1 + fields_.size());
 }
 
 bool BitcodeReader::spend(uint64_t items) {
@@ -63,28 +60,13 @@ bool BitcodeReader::spend(uint64_t items) {
 }
 
 void BitcodeReader::readBlock(unsigned id, Callback onRecord, Callback onBlock) {
-  succeeded(stream_.EnterSubBlock(id));
-  llvm::SmallVector<uint64_t, 64> record;
-  llvm::BitstreamEntry entry = {};
-  while (spend(1) && succeeded(stream_.advance().moveInto(entry)) && entry.Kind != llvm::BitstreamEntry::EndBlock &&
-         require(entry.Kind != llvm::BitstreamEntry::Error, "a block is cut short")) {
-    if (entry.Kind == llvm::BitstreamEntry::SubBlock) {
-      onBlock ? onBlock(entry.ID) : skipBlock();
-      continue;
-    }
-    unsigned code = 0;
-    record.clear();
-    if (succeeded(stream_.readRecord(entry.ID, record).moveInto(code)) && spend(record.size())) {
-      fields_ = record;
-      onRecord(code);
-    }
+  stream_.enterBlock(id);
+  for (BitReader::Entry entry = {}; !failed() && advance(entry) && entry.kind != BitReader::Entry::End;) {
+    if (entry.kind == BitReader::Entry::Record)
+      onRecord(entry.number);
+    else
+      onBlock ? onBlock(entry.number) : stream_.skipBlock();
   }
-}
-
-void BitcodeReader::skipBlock() { succeeded(stream_.SkipBlock()); }
-
-uint64_t BitcodeReader::next() {
-  return require(!fields_.empty(), "a record is too short") ? fields_.consume_front() : 0;
 }
 
 uint32_t BitcodeReader::nextUpTo(uint32_t most) {
@@ -135,12 +117,7 @@ Linkage BitcodeReader::nextLinkage() {
 
 void BitcodeReader::readModuleBlock(unsigned id) {
   switch (id) {
-  case BLOCKINFO_BLOCK_ID: {
-    std::optional<llvm::BitstreamBlockInfo> read;
-    if (succeeded(stream_.ReadBlockInfoBlock().moveInto(read)) && require(read.has_value(), "bad abbreviations"))
-      blockInfo_ = std::move(*read);
-    return;
-  }
+  case BLOCKINFO_BLOCK_ID: return stream_.readBlockInfo();
   case PARAMATTR_GROUP_BLOCK_ID: return readBlock(id, [&](unsigned) { readAttributeGroup(); });
   case PARAMATTR_BLOCK_ID: return readBlock(id, [&](unsigned) { readAttributeList(); });
   case TYPE_BLOCK_ID_NEW: return readBlock(id, [&](unsigned code) { readTypeRecord(code); });
@@ -148,7 +125,7 @@ void BitcodeReader::readModuleBlock(unsigned id) {
   case CONSTANTS_BLOCK_ID: return readConstants();
   case METADATA_BLOCK_ID: return readMetadata();
   case FUNCTION_BLOCK_ID: return readFunction();
-  default: return skipBlock();
+  default: return stream_.skipBlock();
   }
 }
 

@@ -2,11 +2,11 @@
 // The first fault sticks. After it, every accessor returns something harmless, and the loops over records end.
 #pragma once
 
+#include "dxil/bitcode/bit_reader.h"
 #include "dxil/bitcode/bitcode.h"
 #include "dxil/bitcode/encoding.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
-#include <llvm/Bitstream/BitstreamReader.h>
 
 #include <map>
 
@@ -48,13 +48,13 @@ private:
       fail(cause);
     return !failed();
   }
-  bool succeeded(llvm::Error error);
+  bool advance(BitReader::Entry &entry);
   bool failed() const { return !fault_.empty(); }
   bool spend(uint64_t items);
   void readBlock(unsigned id, Callback onRecord, Callback onBlock = nullptr);
-  void skipBlock();
+
   bool more() const { return !fields_.empty() && !failed(); }
-  uint64_t next();
+  uint64_t next() { return require(!fields_.empty(), "a record is too short") ? fields_.consume_front() : 0; }
   uint64_t nextOr(uint64_t absent) { return more() ? next() : absent; }
   uint32_t nextUpTo(uint32_t most);
   uint32_t alignmentFromCode(uint64_t code);
@@ -111,8 +111,7 @@ private:
   void nextBlockOperand();
   void finishFunction();
 
-  llvm::BitstreamCursor stream_;
-  llvm::BitstreamBlockInfo blockInfo_;
+  BitReader stream_;
   std::string fault_;
   /// Bounds the work by the input's size, though abbreviations and declared counts can stand for much more.
   uint64_t budget_;
