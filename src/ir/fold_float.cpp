@@ -37,10 +37,8 @@ Value *foldExactly(Builder &builder, Instruction::BinaryOps opcode, Value *left,
   }
   if (opcode == FRem)
     return nullptr;
-  if (constant && constant->isExactlyValue(1))
-    return left;
-  if (constant && constant->isExactlyValue(-1))
-    return builder.negate(left);
+  if (constant && constant->getExactLog2Abs() == 0)
+    return constant->isNegative() ? builder.negate(left) : left;
   if ((negatedLeft || isNumber(left)) && (negatedRight || constant))
     return builder.binary(opcode, builder.negate(left), builder.negate(right));
   if (APFloat inverse(0.0); opcode == FDiv && constant && constant->getExactInverse(&inverse))
@@ -121,13 +119,12 @@ public:
   }
 
   Value *divide(Value *left, Value *right) {
-    Constant *one = ConstantFP::get(left->getType(), 1);
     if (match(left, m_AnyZeroFP()))
       return left;
     if (left == right)
-      return one;
+      return ConstantFP::get(left->getType(), 1);
     if (isNumber(right))
-      return combine(FMul, left, constant(FDiv, one, right));
+      return combine(FMul, left, constant(FDiv, ConstantFP::get(left->getType(), 1), right));
     auto product = isNumber(left) ? split(right, FMul) : std::nullopt;
     return product ? combine(FDiv, constant(FDiv, left, product->constant), product->term) : nullptr;
   }
@@ -161,11 +158,12 @@ private:
 
   /// x * a + x * b
   Value *collectFactors(Instruction::BinaryOps opcode, Value *left, Value *right) {
-    Constant *one = ConstantFP::get(left->getType(), 1);
-    Split first = split(left, FMul).value_or(Split{left, one}), second = split(right, FMul).value_or(Split{right, one});
+    // Null stands for one, which is slow to make.
+    Split first = split(left, FMul).value_or(Split{left}), second = split(right, FMul).value_or(Split{right});
+    auto orOne = [&](Value *factor) { return factor ? factor : ConstantFP::get(left->getType(), 1); };
     if (first.term == second.term)
-      return combine(FMul, first.term, constant(opcode, first.constant, second.constant));
-    if (first.constant == one || first.constant != second.constant || !dies(left) || !dies(right))
+      return combine(FMul, first.term, constant(opcode, orOne(first.constant), orOne(second.constant)));
+    if (!first.constant || first.constant != second.constant || !dies(left) || !dies(right))
       return nullptr;
     return builder_.binary(FMul, builder_.binary(opcode, first.term, second.term), first.constant);
   }

@@ -22,11 +22,13 @@ enum PassFlags : uint8_t {
   Repeatable = 2
 };
 
+using FunctionPass = bool (*)(Compilation &, Function &);
+
 /// Runs on the module, or on each function. With neither, it only names a group of other passes.
 struct Pass {
   StringLiteral name;
   void (*onModule)(Compilation &) = nullptr;
-  bool (*onFunction)(Compilation &, Function &) = nullptr;
+  FunctionPass onFunction = nullptr;
   uint8_t flags = 0;
   /// What `runPasses` runs first, besides `prepare-input`.
   StringLiteral needs = "";
@@ -105,9 +107,11 @@ public:
   Expected<dxil::Module> compile() {
     if (Error error = inspect("the front end"))
       return error;
-    for (const Pass &pass :
-         concat<const Pass>(ArrayRef(Legalization).take_front(shader_.needsLegalization ? -1 : 0), Lowering))
-      if (Error error = run(pass, true))
+    for (const Pass &pass : ArrayRef(Legalization).take_front(shader_.needsLegalization ? -1 : 0))
+      if (Error error = run(pass, tidy))
+        return error;
+    for (const Pass &pass : Lowering)
+      if (Error error = run(pass, cleanUp))
         return error;
     dxil::Module module = emitModule(compilation_);
     if (compilation_.failed())
@@ -121,11 +125,11 @@ public:
     for (StringRef name : split(pass.needs, ','))
       if (Error error = name.empty() ? Error::success() : runWithNeeds(*findPass(name)))
         return error;
-    return run(pass, false);
+    return run(pass, nullptr);
   }
 
 private:
-  Error run(const Pass &pass, bool cleansUp) {
+  Error run(const Pass &pass, FunctionPass afterLitter) {
     if (!done_.insert(&pass).second && !(pass.flags & Repeatable))
       return Error::success();
     const TimeTraceScope timed(pass.name);
@@ -133,8 +137,8 @@ private:
       pass.onModule(compilation_);
     for (Function *function : compilation_.definitions()) {
       bool changed = !pass.onFunction || (!compilation_.failed() && pass.onFunction(compilation_, *function));
-      if (changed && cleansUp && (pass.flags & Litters) && !compilation_.failed())
-        cleanUp(compilation_, *function);
+      if (changed && afterLitter && (pass.flags & Litters) && !compilation_.failed())
+        afterLitter(compilation_, *function);
     }
     return compilation_.failed() ? compilation_.takeError() : inspect(pass.name);
   }

@@ -38,26 +38,33 @@ std::optional<std::string> chooseLayout(StringRef triple, StringRef layout) {
 
 /// Refuses text that nests too deeply. Returns declarations for the pointer intrinsics that it uses without one.
 Expected<std::string> screenText(MemoryBufferRef input) {
+  static constexpr std::array<bool, 256> Matters = [] {
+    std::array<bool, 256> table = {};
+    for (uint8_t letter : std::string_view("\";@([{<)]}>"))
+      table[letter] = true;
+    return table;
+  }();
   StringSet<> used, declared;
-  unsigned depth = 0, number = 0;
-  for (StringRef line : split(input.getBuffer(), '\n')) {
-    ++number;
-    bool inString = false;
-    for (size_t at = 0; at < line.size() && (inString || line[at] != ';'); ++at) {
-      inString ^= line[at] == '"';
-      if (inString)
-        continue;
-      char letter = line[at];
-      if ((letter == '(' || letter == '[' || letter == '{' || letter == '<') && ++depth > MaxNesting)
-        return inputError("brackets nest more than " + Twine(MaxNesting) + " deep",
-                          {input.getBufferIdentifier().str(), number, unsigned(at + 1)});
-      if ((letter == ')' || letter == ']' || letter == '}' || letter == '>') && depth)
-        --depth;
-      StringRef rest = line.substr(at + 1);
-      if (line[at] == '@' && any_of(PointerIntrinsics, [&](StringRef name) { return rest.starts_with(name); }))
-        (line.ltrim().starts_with("declare") ? declared : used).insert(rest.take_until([](char c) {
-          return !isAlnum(c) && !StringRef("._$-").contains(c);
-        }));
+  unsigned depth = 0;
+  const StringRef text = input.getBuffer();
+  auto lineStart = [&](size_t at) { return text.rfind('\n', at) + 1; };
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (!Matters[uint8_t(letter)])
+      continue;
+    if (letter == '"' || letter == ';') {
+      at = std::min(text.find(letter == '"' ? '"' : '\n', at + 1), text.size());
+    } else if (letter == '@') {
+      const StringRef rest = text.substr(at + 1);
+      if (any_of(PointerIntrinsics, [&](StringRef name) { return rest.starts_with(name); }))
+        (text.substr(lineStart(at)).ltrim().starts_with("declare") ? declared : used)
+            .insert(rest.take_until([](char c) { return !isAlnum(c) && !StringRef("._$-").contains(c); }));
+    } else if (letter == ')' || letter == ']' || letter == '}' || letter == '>') {
+      depth -= depth > 0;
+    } else if (++depth > MaxNesting) {
+      return inputError("brackets nest more than " + Twine(MaxNesting) + " deep",
+                        {input.getBufferIdentifier().str(), unsigned(text.take_front(at).count('\n') + 1),
+                         unsigned(at - lineStart(at) + 1)});
     }
   }
   std::string declarations;

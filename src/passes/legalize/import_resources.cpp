@@ -43,12 +43,13 @@ public:
     for (Function *function : compilation_.definitions())
       append_range(instructions_, instructionsInOrder(*function));
     // Bindings come first, by their order, because registers are given out in the order of the interface.
-    std::multimap<uint64_t, CallInst *> calls;
+    std::multimap<uint32_t, CallInst *> bindings;
+    std::vector<CallInst *> others;
     for (Instruction *instruction : instructions_)
       if (auto *call = dyn_cast<CallInst>(instruction); call && call->getCalledFunction())
-        calls.emplace(isBinding(*call) ? orderOf(*call) : UINT64_MAX, call);
+        isBinding(*call) ? void(bindings.emplace(orderOf(*call), call)) : others.push_back(call);
     retypeValues();
-    for (CallInst *call : make_second_range(calls)) {
+    for (CallInst *call : concat<CallInst *>(make_second_range(bindings), others)) {
       compilation_.before(*call);
       if (std::optional<Value *> result = lower(*call); result && !compilation_.failed())
         replace(*call, call->getType()->isVoidTy() ? nullptr : *result);

@@ -58,7 +58,7 @@ private:
     if (!sizes_.try_emplace(&function).second)
       return;
     for (unsigned round = 0; !compilation_.failed(); ++round) {
-      cleanUp(compilation_, function);
+      tidy(compilation_, function);
       SmallVector<CallInst *> calls = callsOfDefinitions(function);
       if (calls.empty())
         break;

@@ -4,7 +4,7 @@
 
 namespace dxkiln::passes {
 
-bool cleanUp(Compilation &compilation, llvm::Function &function) {
+static bool repeatPasses(Compilation &compilation, llvm::Function &function, bool isThorough) {
   constexpr unsigned MaxRounds = 12;
   if (!checkLoopDepth(compilation, function))
     return false;
@@ -18,9 +18,9 @@ bool cleanUp(Compilation &compilation, llvm::Function &function) {
       goesOn = true;
     }
     // Uses are only worth counting once equal instructions are merged and dead ones gone.
-    if (round == 1 && compilation.options.optimize && shareOperands(compilation, function))
+    if (round == 1 && isThorough && compilation.options.optimize && shareOperands(compilation, function))
       removeDeadCode(compilation, function);
-    if (!goesOn && round > 1)
+    if (!goesOn && round > (isThorough ? 1 : 0))
       return true;
     goesOn = simplifyInstructions(compilation, function, round > 0);
     removeDeadCode(compilation, function);
@@ -28,5 +28,9 @@ bool cleanUp(Compilation &compilation, llvm::Function &function) {
   }
   return removeDeadCode(compilation, function);
 }
+
+bool tidy(Compilation &compilation, llvm::Function &function) { return repeatPasses(compilation, function, false); }
+
+bool cleanUp(Compilation &compilation, llvm::Function &function) { return repeatPasses(compilation, function, true); }
 
 } // namespace dxkiln::passes

@@ -32,6 +32,9 @@ bool removeDeadCode(Compilation &compilation, llvm::Function &function);
 /// Repeats the passes above until little is left to gain.
 bool cleanUp(Compilation &compilation, llvm::Function &function);
 
+/// The part of that which legalisation relies on: it promotes variables, folds, and removes dead code.
+bool tidy(Compilation &compilation, llvm::Function &function);
+
 /// Unrolls the loops that must go for texture offsets to be constants.
 bool unrollLoops(Compilation &compilation, llvm::Function &function);
 

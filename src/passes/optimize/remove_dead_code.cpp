@@ -1,5 +1,6 @@
 // Marks what effects depend on, through operands, memory and control flow, and removes the rest.
-// A loop that can end is taken to end.
+// A loop that can end is taken to end. The walk meets users before their operands, so it settles most instructions at
+// once, and only the doubtful ones enter a table.
 #include "passes/common/control_flow.h"
 #include "passes/common/effects.h"
 #include "passes/common/memory.h"
@@ -7,7 +8,7 @@
 
 #include <llvm/ADT/BitVector.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/InstIterator.h>
+
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace dxkiln::passes {
@@ -18,21 +19,17 @@ namespace {
 class DeadCodeRemover {
 public:
   DeadCodeRemover(Compilation &compilation, Function &function)
-      : compilation_(compilation), function_(function), liveBlocks_(function.getMaxBlockNumber()),
-        controllers_(function.getMaxBlockNumber()) {}
+      : compilation_(compilation), function_(function), visited_(function.getMaxBlockNumber()),
+        liveBlocks_(visited_.size()), liveTerminators_(visited_.size()), controllers_(visited_.size()) {}
 
   bool run() {
-    size_t count = 0;
-    for (const BasicBlock &block : function_)
-      count += block.size();
-    live_.reserve(count);
-    if (std::next(function_.begin()) != function_.end())
+    const auto order = reversePostOrder(function_);
+    const bool hadUnreachable = order.size() != function_.size() && removeUnreachableBlocks(function_);
+    if (order.size() > 1)
       findControllers();
-    for (Instruction &instruction : instructions(function_))
-      markIfRoot(instruction);
-    while (!pending_.empty())
-      propagate(*pending_.pop_back_val());
-    return sweep();
+    for (BasicBlock *block : reverse(order))
+      visit(*block);
+    return sweep() || hadUnreachable;
   }
 
 private:
@@ -44,7 +41,7 @@ private:
       BasicBlock *join = joinOf(block);
       // Its paths end in different returns, or in a loop without an exit.
       if (!join)
-        mark(block.getTerminator());
+        markTerminator(block);
       if (block.getTerminator()->getNumSuccessors() < 2)
         continue;
       for (BasicBlock *controlled : successors(&block)) {
@@ -58,44 +55,79 @@ private:
     }
   }
 
-  void markIfRoot(Instruction &instruction) {
-    if (isa<BranchInst, SwitchInst>(instruction) || effectOf(compilation_, instruction) != Effect::Writes)
-      return;
+  void visit(BasicBlock &block) {
+    hasLoops_ = hasLoops_ || any_of(successors(&block), [&](BasicBlock *next) { return !visited_[next->getNumber()]; });
+    for (Instruction &instruction : reverse(block)) {
+      if (hasLiveUser(instruction) || isRoot(instruction)) {
+        // Only the inputs of a phi can have been visited.
+        isa<PHINode>(instruction) ? pending_.push_back(&instruction) : markCauses(instruction);
+      } else {
+        doubtful_.insert(&instruction);
+        candidates_.push_back(&instruction);
+      }
+    }
+    visited_.set(block.getNumber());
+    while (!pending_.empty()) {
+      Instruction &instruction = *pending_.pop_back_val();
+      for (Value *operand : instruction.operand_values())
+        mark(operand);
+      markCauses(instruction);
+    }
+  }
+
+  bool hasLiveUser(Instruction &instruction) const {
+    return any_of(instruction.users(), [&](User *user) {
+      auto *phi = dyn_cast<PHINode>(user);
+      return (!phi || visited_[phi->getParent()->getNumber()]) && !doubtful_.contains(user);
+    });
+  }
+
+  bool isRoot(Instruction &instruction) {
+    if (isa<BranchInst, SwitchInst>(instruction))
+      return liveTerminators_[instruction.getParent()->getNumber()];
+    if (effectOf(compilation_, instruction) != Effect::Writes)
+      return false;
     dxil::Opcode opcode = ir::opcodeOf(&instruction);
     if (opcode == dxil::Opcode::AllocateRayQuery || opcode == dxil::Opcode::AllocateRayQuery2)
-      return;
+      return false;
     Value *written = isa<LifetimeIntrinsic>(instruction) ? instruction.getOperand(0) : nullptr;
     if (auto *store = dyn_cast<StoreInst>(&instruction); store && store->isSimple())
       written = store->getPointerOperand();
     // Such a write matters once something else needs the variable.
-    if (auto *variable = written ? dyn_cast<AllocaInst>(baseOf(written)) : nullptr)
+    auto *variable = written ? dyn_cast<AllocaInst>(baseOf(written)) : nullptr;
+    if (variable)
       writes_[variable].push_back(&instruction);
-    else
-      mark(&instruction);
+    return !variable;
   }
 
+  /// An instruction that has not been visited will find its live user itself.
   void mark(Value *value) {
-    if (auto *instruction = dyn_cast<Instruction>(value); instruction && live_.insert(instruction).second)
-      pending_.push_back(instruction);
+    if (doubtful_.erase(value))
+      pending_.push_back(cast<Instruction>(value));
   }
 
-  void propagate(Instruction &instruction) {
-    for (Value *operand : instruction.operand_values())
-      mark(operand);
+  void markTerminator(BasicBlock &block) {
+    liveTerminators_.set(block.getNumber());
+    mark(block.getTerminator());
+  }
+
+  /// What a live instruction needs besides its operands.
+  void markCauses(Instruction &instruction) {
     if (auto *phi = dyn_cast<PHINode>(&instruction)) {
       for (BasicBlock *from : phi->blocks())
-        mark(from->getTerminator());
+        markTerminator(*from);
     } else if (isa<AllocaInst>(instruction)) {
       for (Instruction *write : writes_[&instruction])
         mark(write);
     }
-    if (hasTrait(instruction, dxil::trait::Wave))
+    if (hasLoops_ && hasTrait(instruction, dxil::trait::Wave))
       markIterations(*instruction.getParent());
     unsigned block = instruction.getParent()->getNumber();
-    if (!liveBlocks_[block])
-      for (BasicBlock *controller : controllers_[block])
-        mark(controller->getTerminator());
+    if (liveBlocks_[block])
+      return;
     liveBlocks_.set(block);
+    for (BasicBlock *controller : controllers_[block])
+      markTerminator(*controller);
   }
 
   /// Lanes meet only in the same iteration, so every way round the loops that hold `block` matters.
@@ -105,19 +137,19 @@ private:
     for (Cycle *cycle = cycles_->getCycle(&block); cycle; cycle = cycle->getParentCycle())
       for (BasicBlock *latch : predecessors(cycle->getHeader()))
         if (cycle->contains(latch))
-          mark(latch->getTerminator());
+          markTerminator(*latch);
   }
 
   bool sweep() {
     SmallVector<Instruction *, 32> dead;
     SmallVector<BasicBlock *> deadBranches;
-    for (Instruction &instruction : instructions(function_)) {
-      if (live_.contains(&instruction))
+    for (Instruction *instruction : reverse(candidates_)) {
+      if (!doubtful_.contains(instruction))
         continue;
-      if (!instruction.isTerminator())
-        dead.push_back(&instruction);
-      else if (instruction.getNumOperands() > 1)
-        deadBranches.push_back(instruction.getParent());
+      if (!instruction->isTerminator())
+        dead.push_back(instruction);
+      else if (instruction->getNumOperands() > 1)
+        deadBranches.push_back(instruction->getParent());
     }
     for (BasicBlock *block : deadBranches) {
       jumpTo(*block, joinOf(*block));
@@ -136,8 +168,13 @@ private:
   Function &function_;
   PostDomTreeBase<BasicBlock> postDominators_;
   std::optional<CycleInfo> cycles_;
-  DenseSet<Instruction *> live_;
-  BitVector liveBlocks_;
+  /// Visited, and not known to be live. `candidates_` lists all that ever were.
+  DenseSet<Value *> doubtful_;
+  SmallVector<Instruction *, 64> candidates_;
+  /// By the numbers of the blocks.
+  BitVector visited_, liveBlocks_, liveTerminators_;
+  /// Whether the walk has met a back edge, which it does before any block of that loop.
+  bool hasLoops_ = false;
   /// For each block, those whose branches decide whether it runs.
   std::vector<SmallVector<BasicBlock *, 2>> controllers_;
   DenseMap<Instruction *, SmallVector<Instruction *, 4>> writes_;
