@@ -41,11 +41,11 @@ inline uint64_t BitReader::Cursor::vbr(unsigned width) {
   return 0;
 }
 
-inline uint64_t BitReader::Cursor::scalar(BitField field) {
+inline uint64_t BitReader::Cursor::scalar(Field field) {
   switch (field.kind) {
-  case BitField::Fixed: return fixed(field.number);
-  case BitField::VBR: return vbr(field.number);
-  case BitField::Char6: return llvm::BitCodeAbbrevOp::DecodeChar6(fixed(6));
+  case Field::Fixed: return fixed(field.number);
+  case Field::VBR: return vbr(field.number);
+  case Field::Char6: return llvm::BitCodeAbbrevOp::DecodeChar6(fixed(6));
   default: return field.number;
   }
 }
@@ -78,7 +78,7 @@ BitReader::Entry BitReader::advance() {
       number = cursor_.vbr(BlockIDWidth);
     } else if (id == UNABBREV_RECORD) {
       number = cursor_.vbr(6);
-      readArray({BitField::VBR, 6});
+      readArray({Field::VBR, 6});
     } else {
       number = readAbbreviatedRecord(id);
     }
@@ -132,27 +132,27 @@ BitReader::Abbreviation BitReader::readAbbreviation() {
   Abbreviation fields;
   for (uint64_t count = cursor_.vbr(5); count > 0 && !fault(); --count) {
     if (cursor_.fixed(1)) {
-      fields.push_back({BitField::Literal, cursor_.vbr(8)});
+      fields.push_back({Field::Literal, cursor_.vbr(8)});
       continue;
     }
-    BitField field = {BitField::Kind(cursor_.fixed(3))};
-    const bool hasWidth = field.kind == BitField::Fixed || field.kind == BitField::VBR;
+    Field field = {Field::Kind(cursor_.fixed(3))};
+    const bool hasWidth = field.kind == Field::Fixed || field.kind == Field::VBR;
     field.number = hasWidth ? cursor_.vbr(5) : 0;
-    require(field.kind != BitField::Literal && field.kind <= BitField::Blob && field.number <= MaxWidth &&
-                (field.kind != BitField::Array || count == 2) && (field.kind != BitField::Blob || count == 1),
+    require(field.kind != Field::Literal && field.kind <= Field::Blob && field.number <= MaxWidth &&
+                (field.kind != Field::Array || count == 2) && (field.kind != Field::Blob || count == 1),
             "an abbreviation is malformed");
-    fields.push_back(hasWidth && field.number == 0 ? BitField{BitField::Literal} : field);
+    fields.push_back(hasWidth && field.number == 0 ? Field{Field::Literal} : field);
   }
-  auto isScalar = [](BitField field) { return field.kind != BitField::Array && field.kind != BitField::Blob; };
+  auto isScalar = [](Field field) { return field.kind != Field::Array && field.kind != Field::Blob; };
   // The first field is the code. An array's elements take some bits, so the input's size bounds their number.
   require(!fields.empty() && isScalar(fields.front()) &&
-              (fields.size() < 2 || fields.end()[-2].kind != BitField::Array ||
-               (isScalar(fields.back()) && fields.back().kind != BitField::Literal)),
+              (fields.size() < 2 || fields.end()[-2].kind != Field::Array ||
+               (isScalar(fields.back()) && fields.back().kind != Field::Literal)),
           "an abbreviation is malformed");
   return fields;
 }
 
-inline void BitReader::readArray(BitField element) {
+inline void BitReader::readArray(Field element) {
   Cursor cursor = cursor_;
   const uint64_t count = cursor.vbr(6), start = fields_.size();
   if (count > cursor.bitsLeft()) {
@@ -181,9 +181,9 @@ uint64_t BitReader::readAbbreviatedRecord(uint64_t id) {
   const Abbreviation &abbreviation =
       index < block.shared.size() ? block.shared[index] : block.own[index - block.shared.size()];
   const uint64_t code = cursor_.scalar(abbreviation.front());
-  for (const BitField field : llvm::drop_begin(abbreviation)) {
-    if (field.kind == BitField::Array || field.kind == BitField::Blob) {
-      field.kind == BitField::Array ? readArray(abbreviation.back()) : readBlob();
+  for (const Field field : llvm::drop_begin(abbreviation)) {
+    if (field.kind == Field::Array || field.kind == Field::Blob) {
+      field.kind == Field::Array ? readArray(abbreviation.back()) : readBlob();
       break;
     }
     fields_.push_back(cursor_.scalar(field));

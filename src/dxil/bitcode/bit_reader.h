@@ -2,7 +2,7 @@
 // field made up a quarter of the time to validate a large container.
 #pragma once
 
-#include "dxil/bitcode/bit_field.h"
+#include "dxil/bitcode/abbreviation.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/SmallVector.h>
@@ -38,14 +38,15 @@ public:
   size_t bytesRead() const { return std::min(cursor_.position, cursor_.end) / 8; }
 
 private:
-  using Abbreviation = llvm::SmallVector<BitField, 6>;
+  using Field = AbbreviationField;
+  using Abbreviation = llvm::SmallVector<Field, 6>;
 
   /// Past the end it reads zeros, so one check for each record is enough. Loops work on a copy, in registers.
   struct Cursor {
     uint64_t peek() const;
     uint64_t fixed(unsigned width);
     uint64_t vbr(unsigned width);
-    uint64_t scalar(BitField field);
+    uint64_t scalar(Field field);
     void alignToWord() { position = (position + 31) & ~uint64_t(31); }
     uint64_t bitsLeft() const { return position < end ? end - position : 0; }
 
@@ -63,7 +64,7 @@ private:
 
   bool require(bool condition, const char *cause);
   Abbreviation readAbbreviation();
-  void readArray(BitField element);
+  void readArray(Field element);
   void readBlob();
   uint64_t readAbbreviatedRecord(uint64_t id);
 

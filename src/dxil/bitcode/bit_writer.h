@@ -2,7 +2,7 @@
 // field made up a third of the time from a finished module to its container.
 #pragma once
 
-#include "dxil/bitcode/bit_field.h"
+#include "dxil/bitcode/abbreviation.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/SmallVector.h>
@@ -13,7 +13,7 @@ namespace dxkiln::dxil {
 
 class BitWriter {
 public:
-  using Field = BitField;
+  using Field = AbbreviationField;
 
   explicit BitWriter(uint32_t magic);
 

@@ -5,8 +5,8 @@
 
 namespace dxkiln::dxil {
 
-struct BitField {
-  /// Numbered as in the stream. An `Array` stands for all further fields, and the next `BitField` describes them.
+struct AbbreviationField {
+  /// Numbered as in the stream. An `Array` stands for all further fields, and the next entry describes them.
   /// The last two are only read.
   enum Kind : uint8_t { Literal, Fixed, VBR, Array, Char6, Blob };
   Kind kind;
