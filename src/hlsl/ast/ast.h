@@ -180,6 +180,8 @@ struct Record {
   /// What takes storage: bases, plain fields and the words that hold bit fields.
   llvm::SmallVector<Field *, 4> members;
   llvm::SmallVector<Field *, 0> bitFields;
+  /// Those of the members that are base structs, or structs without a name.
+  llvm::SmallVector<Field *, 0> bases;
   llvm::ArrayRef<Attribute> attributes;
   bool isComplete = false;
   bool isClass = false;
@@ -291,7 +293,10 @@ struct Template : DeclOf<DeclKind::Template> {
   const Type *asArgument = nullptr;
   /// How many tokens of its parameter types or pattern are fixed. The template with the most is preferred.
   unsigned specificity = 0;
-  llvm::SmallVector<Template *, 0> specializations;
+  llvm::SmallVector<Template *, 0> partialSpecializations;
+  /// Those without parameters wait in the list until an instance is needed, and then go by their arguments.
+  llvm::SmallVector<Template *, 0> newSpecializations;
+  std::map<TemplateArguments, Template *> specializations;
   /// Null where substitution failed.
   llvm::MapVector<TemplateArguments, Decl *, std::map<TemplateArguments, unsigned>> instances;
 };

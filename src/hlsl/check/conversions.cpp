@@ -4,8 +4,8 @@
 namespace dxkiln::hlsl {
 
 bool derivesFrom(const Record *record, const Record *base) {
-  return record == base || (record && llvm::any_of(record->members, [&](const Field *member) {
-                              return member->isBase && derivesFrom(member->type->record, base);
+  return record == base || (record && llvm::any_of(record->bases, [&](const Field *own) {
+                              return derivesFrom(own->type->record, base);
                             }));
 }
 
@@ -69,9 +69,8 @@ bool Checker::canConvert(const Type *from, const Type *to, Conversion conversion
 
 Expr *Checker::toBase(Expr *object, const Record *base) {
   while (object->type->record != base) {
-    const Field *step = *llvm::find_if(object->type->record->members, [&](const Field *member) {
-      return member->isBase && derivesFrom(member->type->record, base);
-    });
+    const Field *step = *llvm::find_if(object->type->record->bases,
+                                       [&](const Field *own) { return derivesFrom(own->type->record, base); });
     bool isAssignable = object->isAssignable;
     object = make(ExprKind::Member, object->location, step->type, object);
     object->field = step;

@@ -2,6 +2,7 @@
 
 #include "hlsl/ast/intrinsics.h"
 
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringSwitch.h>
 
 namespace dxkiln::hlsl {
@@ -21,23 +22,22 @@ Decl *Symbols::lookupOwn(Scope *where, Name *name) {
 }
 
 /// Calls `visit` on a scope, its bases and the namespaces opened in it, until that returns true.
-static bool visitScopes(Scope *scope, llvm::SmallVectorImpl<Scope *> &seen, llvm::function_ref<bool(Scope *)> visit) {
-  if (llvm::is_contained(seen, scope))
+static bool visitScopes(Scope *scope, llvm::SmallPtrSetImpl<Scope *> &seen, llvm::function_ref<bool(Scope *)> visit) {
+  if (!seen.insert(scope).second)
     return false;
-  seen.push_back(scope);
   if (visit(scope))
     return true;
   if (scope->record)
-    for (Field *member : scope->record->members)
-      if (member->isBase && visitScopes(&member->type->record->scope, seen, visit))
+    for (Field *base : scope->record->bases)
+      if (visitScopes(&base->type->record->scope, seen, visit))
         return true;
   return llvm::any_of(scope->opened, [&](Scope *opened) { return visitScopes(opened, seen, visit); });
 }
 
 Decl *Symbols::lookupIn(Scope *where, Name *name) {
   Decl *found = lookupOwn(where, name);
-  if (!found && (where->record || !where->opened.empty())) {
-    llvm::SmallVector<Scope *> seen;
+  if (!found && ((where->record && !where->record->bases.empty()) || !where->opened.empty())) {
+    llvm::SmallPtrSet<Scope *, 8> seen;
     visitScopes(where, seen, [&](Scope *visited) { return (found = lookupOwn(visited, name)) != nullptr; });
   }
   return found || where->parent ? found : builtin(name);
@@ -60,7 +60,7 @@ Decl *Symbols::lookupHere(Name *name) {
 
 void Symbols::lookupFunctions(Scope *qualifier, Name *name, llvm::SmallVectorImpl<Decl *> &sets) {
   size_t before = sets.size();
-  llvm::SmallVector<Scope *> seen;
+  llvm::SmallPtrSet<Scope *, 8> seen;
   for (Scope *where = qualifier ? qualifier : scope; where; where = qualifier ? nullptr : where->parent) {
     visitScopes(where, seen, [&](Scope *visited) {
       Decl *found = lookupOwn(visited, name);
@@ -161,6 +161,10 @@ Variable *Symbols::makeConstant(Name *name, Location location, const Type *type,
 
 TypeName *Symbols::makeTypeName(Name *name, Location location, const Type *type) {
   return makeDecl<TypeName>(unit_, name, location, type);
+}
+
+void Symbols::addBase(Record *record, Location location, const Type *type) {
+  record->bases.emplace_back(addMember(record, nullptr, location, type))->isBase = true;
 }
 
 Field *Symbols::addMember(Record *record, Name *name, Location location, const Type *type) {

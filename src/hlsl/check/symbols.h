@@ -43,6 +43,7 @@ public:
   TypeName *makeTypeName(Name *name, Location location, const Type *type);
   /// Appends to `record->members`.
   Field *addMember(Record *record, Name *name, Location location, const Type *type);
+  void addBase(Record *record, Location location, const Type *type);
 
   /// Names declared while one lives are local to it.
   class Block {

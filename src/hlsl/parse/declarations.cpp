@@ -152,7 +152,7 @@ void Parser::parseDeclaration(llvm::ArrayRef<Attribute> attributes, llvm::SmallV
   if (at(tok::semi) && (specifiers.declaresType || symbols_.depth)) {
     // The fields of a member without a name are found as those of a base are.
     if (currentRecord() && !symbols_.depth && specifiers.type->isStruct() && !specifiers.type->record->name)
-      symbols_.addMember(currentRecord(), nullptr, specifiers.location, specifiers.type)->isBase = true;
+      symbols_.addBase(currentRecord(), specifiers.location, specifiers.type);
     take();
     return;
   }

@@ -189,7 +189,9 @@ private:
   bool parseTemplateParameters(Template &pattern);
   void classifyTemplate(Template &pattern);
   void declareTemplate(Template &pattern);
-  bool repeats(const Template &pattern, const Template &earlier) const;
+  void refuseRepeated(const Template &pattern, const void *owner);
+  std::optional<TemplateArguments> specializedArguments(const Template &primary, const Template &special, Scope *scope,
+                                                        Location use);
   const Type *parseTemplateName();
   void completeTemplate(Template &forward, const Template &definition);
   void parseFunctionSpecialization();
@@ -288,6 +290,8 @@ private:
   std::vector<Function *> functionSpecializations_;
   /// Members of struct templates that are defined outside them.
   std::vector<Template *> outsideMembers_;
+  /// Where the template with these tokens before its body is defined.
+  std::map<std::pair<const void *, std::vector<std::pair<tok::TokenKind, Name *>>>, Location> templateHeads_;
 };
 
 bool haveSameParameters(const Function &a, const Function &b);

@@ -58,7 +58,7 @@ void Parser::parseBases(Record &record) {
     if (!name.type->record->isInterface &&
         llvm::any_of(record.members, [](const Field *base) { return !base->type->record->isInterface; }))
       diagnostics_.error(name.location, "a struct has only one base that is not an interface");
-    symbols_.addMember(&record, nullptr, name.location, name.type)->isBase = true;
+    symbols_.addBase(&record, name.location, name.type);
   } while (accept(tok::comma));
 }
 

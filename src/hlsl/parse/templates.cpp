@@ -94,24 +94,21 @@ void Parser::classifyTemplate(Template &pattern) {
                       tokens_[skipDeclaration(at) - 2].is(tok::r_brace);
 }
 
-/// Whether both are definitions with the same head.
-bool Parser::repeats(const Template &pattern, const Template &earlier) const {
-  auto headOf = [&](const Template &of) {
-    return tokens_.all.slice(of.headAt).take_until(
-        [](const Token &token) { return token.is(tok::l_brace) || token.is(tok::semi); });
-  };
-  return pattern.isDefined && earlier.isDefined &&
-         llvm::equal(headOf(pattern), headOf(earlier),
-                     [](const Token &a, const Token &b) { return a.kind == b.kind && a.name == b.name; });
+/// Refuses a definition with the head of an earlier one. `owner` is its scope, or the template that it specialises.
+void Parser::refuseRepeated(const Template &pattern, const void *owner) {
+  if (!pattern.isDefined)
+    return;
+  std::vector<std::pair<tok::TokenKind, Name *>> head;
+  for (unsigned at = pattern.headAt;
+       !tokens_[at].is(tok::l_brace) && !tokens_[at].is(tok::semi) && !tokens_[at].is(tok::eof); ++at)
+    head.emplace_back(tokens_[at].kind, tokens_[at].name);
+  if (auto [earlier, isNew] = templateHeads_.try_emplace({owner, std::move(head)}, pattern.location); !isNew) {
+    diagnostics_.error(pattern.location, quote(pattern.name) + " is already defined");
+    diagnostics_.note(earlier->second, "the earlier definition is here");
+  }
 }
 
 void Parser::declareTemplate(Template &pattern) {
-  auto refuseRepeated = [&](const Template &other) {
-    if (!repeats(pattern, other))
-      return;
-    diagnostics_.error(pattern.location, quote(pattern.name) + " is already defined");
-    diagnostics_.note(other.location, "the earlier definition is here");
-  };
   Decl *earlier = symbols_.lookupHere(pattern.name);
   bool isFunction = pattern.makes == Template::Makes::Function;
   unsigned fixedFrom = isFunction ? pattern.parametersAt : pattern.patternAt;
@@ -127,15 +124,15 @@ void Parser::declareTemplate(Template &pattern) {
     Template *primary = found ? found->as<Template>() : nullptr;
     if (!primary)
       return diagnostics_.error(pattern.location, quote(pattern.name) + " is not a template");
-    for (const Template *other : primary->specializations)
-      refuseRepeated(*other);
-    primary->specializations.push_back(&pattern);
+    refuseRepeated(pattern, primary);
+    (pattern.parameters.empty() ? primary->newSpecializations : primary->partialSpecializations).push_back(&pattern);
     return;
   }
+  if (isFunction)
+    refuseRepeated(pattern, pattern.scope);
   for (Decl *decl = earlier; decl; decl = decl->overload) {
     Template *forward = decl->as<Template>();
-    if (forward && isFunction)
-      refuseRepeated(*forward);
+
     if (!forward || forward->makes != pattern.makes || forward->specificity != pattern.specificity ||
         (forward->isDefined && pattern.isDefined))
       continue;
@@ -353,23 +350,36 @@ Scope *Parser::bindArguments(const Template &pattern, llvm::MutableArrayRef<std:
   return scope;
 }
 
+/// The arguments of `primary` that a specialisation names, with its own parameters bound in `scope`.
+std::optional<TemplateArguments> Parser::specializedArguments(const Template &primary, const Template &special,
+                                                              Scope *scope, Location use) {
+  Diagnostics::Trap trap(diagnostics_);
+  Detour detour(*this, special.patternAt, scope);
+  TemplateArguments spelled = parseTemplateArguments(), whole;
+  Deduced given(spelled.begin(), spelled.end());
+  return !trap.caught && bindArguments(primary, given, whole, use) ? std::optional(whole) : std::nullopt;
+}
+
 std::pair<Template *, Scope *> Parser::chooseSpecialization(Template &primary, Scope *scope,
                                                             const TemplateArguments &arguments, Location use) {
+  TemplateArguments own;
+  // One's arguments may need an instance of `primary`, for which only the earlier ones count.
+  for (Template *special : std::exchange(primary.newSpecializations, {}))
+    if (std::optional<TemplateArguments> named = specializedArguments(primary, *special, special->scope, use))
+      if (Template *&known = primary.specializations[*named]; !known || special->isDefined)
+        known = special;
+  if (auto exact = primary.specializations.find(arguments); exact != primary.specializations.end())
+    return {exact->second, bindArguments(*exact->second, {}, own, use)};
+
   std::pair best(&primary, scope);
-  for (Template *candidate : primary.specializations) {
+  for (Template *candidate : primary.partialSpecializations) {
     if (best.first != &primary && best.first->specificity > candidate->specificity && best.first->isDefined)
       continue;
     Diagnostics::Trap trap(diagnostics_);
     Deduced deduced(candidate->parameters.size());
-    TemplateArguments own;
     Scope *inner =
         deduceFromPattern(*candidate, arguments, deduced) ? bindArguments(*candidate, deduced, own, use) : nullptr;
-    if (!inner)
-      continue;
-    Detour detour(*this, candidate->patternAt, inner);
-    TemplateArguments spelled = parseTemplateArguments();
-    Deduced given(spelled.begin(), spelled.end());
-    if (!trap.caught && bindArguments(primary, given, own, use) && own == arguments)
+    if (inner && !trap.caught && specializedArguments(primary, *candidate, inner, use) == arguments)
       best = {candidate, inner};
   }
   return best;

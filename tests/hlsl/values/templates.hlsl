@@ -39,6 +39,14 @@ template <typename T, int N> struct Traits<vector<T, N> > {
   static const int width = N;
   using Scalar = T;
 };
+// A full specialisation wins, however its arguments are spelled, and also if it comes after other instances.
+static const int earlyWidth = Traits<bool2>::width;
+template <> struct Traits<uint2> {
+  static const int width = 20;
+};
+template <> struct Traits<vector<uint, Traits<uint2>::width / 5> > {
+  static const int width = 40;
+};
 template <typename T> typename Traits<T>::Scalar firstOf(T x) { return x.x; }
 
 template <bool Condition, typename T = void> struct EnableIf {};
@@ -67,6 +75,7 @@ void main() {
   show(int3(calls<1>(), calls<1>(), calls<2>())); // is 1 2 1
   show(Factorial<5>::value); // is 120
   show(int2(Traits<float>::width, Traits<int3>::width)); // is 1 3
+  show(int3(earlyWidth, Traits<vector<uint, 2> >::width, Traits<uint4>::width)); // is 2 20 40
   show(firstOf(float2(F(1.5), 2))); // is 1.5
   show(int2(words(F(0)), words(F(0).xx))); // is 1 2
 
