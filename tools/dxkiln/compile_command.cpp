@@ -5,7 +5,6 @@
 #include "driver/words.h"
 #include "support/files.h"
 
-#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
@@ -99,8 +98,7 @@ ExitStatus compileCommand(Arguments arguments) {
   if (printsListing(*options))
     options->outputs.listing = "-";
   options->skipTeardown = !LLVM_ADDRESS_SANITIZER_BUILD;
-  if (driver::hasIrExtension(options->frontEnd.sourcePath))
-    llvm::CrashRecoveryContext::Enable();
+
   return compile(*options);
 }
 

@@ -9,6 +9,15 @@ namespace dxkiln::passes {
 llvm::Expected<std::unique_ptr<llvm::Module>> parseModule(llvm::MemoryBufferRef input, llvm::LLVMContext &context,
                                                           bool tracksLocations = false);
 
+bool isBitcodeFile(llvm::MemoryBufferRef input);
+
+/// The same for bitcode that nothing has checked, on which LLVM's reader may crash. `context` must be unused.
+llvm::Expected<std::unique_ptr<llvm::Module>> parseUncheckedBitcode(llvm::MemoryBufferRef input,
+                                                                    llvm::LLVMContext &context);
+
+/// Removes all debug information if its source locations cannot be followed safely.
+void dropUnsoundDebugInfo(llvm::Module &module);
+
 /// The interface that a module's DXIL metadata describes.
 llvm::Expected<dxil::Interface> readDxilMetadata(Compilation &compilation);
 

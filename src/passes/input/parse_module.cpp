@@ -11,7 +11,7 @@
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/Support/CrashRecoveryContext.h>
+
 #include <llvm/Support/SourceMgr.h>
 
 namespace dxkiln::passes {
@@ -110,6 +110,7 @@ Expected<std::unique_ptr<Module>> parseText(MemoryBufferRef input, LLVMContext &
           .Run(false, chooseLayout))
     return inputError(fault.getMessage(), {input.getBufferIdentifier().str(), unsigned(std::max(fault.getLineNo(), 0)),
                                            unsigned(fault.getColumnNo() + 1)});
+  dropUnsoundDebugInfo(*module);
   if (tracksLocations)
     locateInText(*module, places);
   return module;
@@ -156,20 +157,13 @@ Expected<std::unique_ptr<Module>> parseBitcode(MemoryBufferRef input, LLVMContex
   for (Function &function : **module)
     if (Error error = function.materialize())
       return unreadable(std::move(error));
+  dropUnsoundDebugInfo(**module);
   // The last step of reading aborts if the verifier refuses a module with debug information, so that is dropped.
   if (getDebugMetadataVersionFromModule(**module) == DEBUG_METADATA_VERSION && verifyModule(**module))
     (*module)->setModuleFlag(Module::Warning, "Debug Info Version", uint32_t(0));
   if (Error error = (*module)->materializeAll())
     return unreadable(std::move(error));
   return module;
-}
-
-/// LLVM's reader trusts its input. Recovery is for the program to enable, since it takes over signals.
-Expected<std::unique_ptr<Module>> parseBitcodeSafely(MemoryBufferRef input, LLVMContext &context) {
-  std::optional<Expected<std::unique_ptr<Module>>> module;
-  if (!CrashRecoveryContext().RunSafely([&] { module.emplace(parseBitcode(input, context)); }))
-    return inputError("cannot read the bitcode: it is damaged");
-  return std::move(*module);
 }
 
 /// LLVM warns that it drops the debug information of version 3.7.
@@ -179,13 +173,15 @@ struct Silence : DiagnosticHandler {
 
 } // namespace
 
+bool isBitcodeFile(MemoryBufferRef input) {
+  return input.getBufferSize() >= 4 && isBitcode(input.getBuffer().bytes_begin(), input.getBuffer().bytes_end());
+}
+
 Expected<std::unique_ptr<Module>> parseModule(MemoryBufferRef input, LLVMContext &context, bool tracksLocations) {
   context.setDiscardValueNames(false);
   context.setDiagnosticHandler(std::make_unique<Silence>());
-  const auto *bytes = input.getBuffer().bytes_begin();
-  bool isBinary = input.getBufferSize() >= 4 && isBitcode(bytes, bytes + input.getBufferSize());
   Expected<std::unique_ptr<Module>> module =
-      isBinary ? parseBitcodeSafely(input, context) : parseText(input, context, tracksLocations);
+      isBitcodeFile(input) ? parseBitcode(input, context) : parseText(input, context, tracksLocations);
   if (!module)
     return module;
   for (Function &function : **module)

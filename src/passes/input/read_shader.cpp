@@ -150,7 +150,9 @@ Expected<ir::Shader> readShader(MemoryBufferRef input, const ReadOptions &option
   ir::Shader shader = {.needsLegalization = true};
   bool isContainer = dxil::isContainer(arrayRefFromStringRef(input.getBuffer()));
   if (Error error = isContainer ? readContainer(input, context, shader)
-                                : parseModule(input, context, options.trackLocations).moveInto(shader.module))
+                    : isBitcodeFile(input)
+                        ? parseUncheckedBitcode(input, context).moveInto(shader.module)
+                        : parseModule(input, context, options.trackLocations).moveInto(shader.module))
     return error;
   if (!options.triple.empty())
     shader.module->setTargetTriple(Triple(Triple::normalize(options.triple)));
