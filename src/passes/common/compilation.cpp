@@ -1,7 +1,11 @@
 // The state that passes share, and how they refuse an input.
 #include "passes/common/compilation.h"
 
+#include "passes/common/memory.h"
+
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
 
 namespace dxkiln::passes {
 using namespace llvm;
@@ -11,6 +15,11 @@ Compilation::Compilation(ir::Shader &shader, const Options &options)
       isHlsl(!shader.needsLegalization),
       keeps16BitIntegers_(interface.native16BitTypes || shader.minimumPrecisionIntegers) {
   builder.native16BitTypes = interface.native16BitTypes;
+  for (auto [position, entry] : enumerate(interface.entryPoints)) {
+    entries_[entry.function] = position;
+    if (!entry.tessellation.patchConstantFunction.empty())
+      entries_.try_emplace(entry.tessellation.patchConstantFunction);
+  }
 }
 
 void Compilation::refuse(const Twine &cause, const SourcePlace &place) {
@@ -60,10 +69,9 @@ AllocaInst *Compilation::addVariable(Function &function, Type *type) {
   return new AllocaInst(type, 0, nullptr, layout().getABITypeAlign(type), "", function.getEntryBlock().begin());
 }
 
-bool Compilation::isEntry(const Function &function) const {
-  return any_of(interface.entryPoints, [name = function.getName()](const dxil::EntryPoint &entry) {
-    return name == entry.function || name == entry.tessellation.patchConstantFunction;
-  });
+dxil::EntryPoint *Compilation::entryOf(const Function &function) const {
+  std::optional<unsigned> position = entries_.lookup(function.getName());
+  return position ? &interface.entryPoints[*position] : nullptr;
 }
 
 bool Compilation::isRoot(const Function &function) const {
@@ -78,6 +86,18 @@ SmallVector<Function *, 2> Compilation::definitions() const {
     if (!function.isDeclaration())
       functions.push_back(&function);
   return functions;
+}
+
+SmallVector<GlobalVariable *> Compilation::globalsFor(Function &function) const {
+  // Only in a library can there be more globals than instructions, and many functions to look at them for.
+  if (!isLibrary())
+    return SmallVector<GlobalVariable *>(make_pointer_range(module.globals()));
+  SetVector<GlobalVariable *, SmallVector<GlobalVariable *>> globals;
+  for (Instruction &instruction : instructions(function))
+    if (Value *pointer = getLoadStorePointerOperand(&instruction))
+      if (auto *global = dyn_cast<GlobalVariable>(baseOf(pointer)))
+        globals.insert(global);
+  return globals.takeVector();
 }
 
 SmallVector<CallInst *> Compilation::callsOf(ir::Marker marker) const {

@@ -35,11 +35,15 @@ public:
     return bits == 1 || bits == 32 || bits == 64 || (bits == 16 && keeps16BitIntegers_);
   }
   /// Whether the GPU starts it, so that it runs once in a thread.
-  bool isEntry(const llvm::Function &function) const;
+  bool isEntry(const llvm::Function &function) const { return entries_.contains(function.getName()); }
+  /// Null for any other function, that of a hull shader's patch constants too.
+  dxil::EntryPoint *entryOf(const llvm::Function &function) const;
   /// Whether the container holds it: an entry point, or a function that a library exports.
   bool isRoot(const llvm::Function &function) const;
   /// The functions that have a body.
   llvm::SmallVector<llvm::Function *, 2> definitions() const;
+  /// At least the globals that `function` loads or stores.
+  llvm::SmallVector<llvm::GlobalVariable *> globalsFor(llvm::Function &function) const;
   llvm::SmallVector<llvm::CallInst *> callsOf(ir::Marker marker) const;
   /// Of a handle that a marker makes. Nothing for any other.
   std::optional<dxil::ResourceProperties> propertiesOf(const llvm::Value *handle) const;
@@ -54,6 +58,8 @@ public:
 private:
   std::optional<std::pair<std::string, SourcePlace>> refusal_;
   bool keeps16BitIntegers_;
+  /// The position in the interface of each function's entry point, as it was at the start.
+  llvm::StringMap<std::optional<unsigned>> entries_;
 };
 
 /// Gives the uses of `instruction` to `value`, if there is one, and erases it.

@@ -73,6 +73,25 @@ Value *elementIndex(Value *pointer, AllocaInst &variable) {
   return isWhole ? element->getOperand(2) : nullptr;
 }
 
+std::optional<uint64_t> constantIndex(Instruction &access, const ArrayType &array) {
+  const DataLayout &layout = access.getDataLayout();
+  std::optional<uint64_t> offset = addressOf(accessedPointer(access), layout).offset;
+  uint64_t size = layout.getTypeAllocSize(array.getElementType());
+  bool isElement = offset && accessedType(access) == array.getElementType() && size && *offset % size == 0;
+  return isElement && *offset / size < array.getNumElements() ? std::optional(*offset / size) : std::nullopt;
+}
+
+std::optional<SmallVector<Value *>> storedElements(const Accesses &accesses, const ArrayType &array) {
+  SmallVector<Value *> elements(array.getNumElements());
+  for (StoreInst *store : accesses.stores) {
+    std::optional<uint64_t> index = constantIndex(*store, array);
+    if (!index || (elements[*index] && elements[*index] != store->getValueOperand()))
+      return std::nullopt;
+    elements[*index] = store->getValueOperand();
+  }
+  return elements;
+}
+
 Accesses accessesOf(Value &variable) {
   Accesses accesses;
   SmallVector<Value *, 16> pointers = {&variable};

@@ -40,6 +40,11 @@ Accesses accessesOf(llvm::Value &variable);
 /// The index of an element of the array in `variable` that a GEP on it computes. Null for any other pointer.
 llvm::Value *elementIndex(llvm::Value *pointer, llvm::AllocaInst &variable);
 
+/// The element of `array` that a load or store covers exactly, if it is at a constant offset in its variable.
+std::optional<uint64_t> constantIndex(llvm::Instruction &access, const llvm::ArrayType &array);
+/// The one value that the stores give each element, or null. Nothing if they give several, or have no constant index.
+std::optional<llvm::SmallVector<llvm::Value *>> storedElements(const Accesses &accesses, const llvm::ArrayType &array);
+
 /// Null unless a value of exactly `type` starts at `offset`.
 llvm::Constant *readConstant(llvm::Constant *whole, int64_t offset, llvm::Type *type, const llvm::DataLayout &layout);
 

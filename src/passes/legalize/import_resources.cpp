@@ -37,7 +37,10 @@ std::string nameAt(Value *pointer) {
 class Importer {
 public:
   explicit Importer(Compilation &compilation)
-      : compilation_(compilation), builder_(compilation.builder), resources_(compilation.interface.resources) {}
+      : compilation_(compilation), builder_(compilation.builder), resources_(compilation.interface.resources) {
+    for (auto [number, resource] : enumerate(resources_))
+      symbols_.try_emplace(resource.symbolName(), number);
+  }
 
   void run() {
     for (Function *function : compilation_.definitions())
@@ -245,15 +248,13 @@ private:
     Offset offset;
     auto *symbol =
         load ? dyn_cast<GlobalVariable>(offset.addSteps(load->getPointerOperand(), compilation_.layout())) : nullptr;
-    for (unsigned number = 0; symbol && number < described_; ++number) {
-      if (resources_[number].symbolName() != symbol->getName())
-        continue;
+    if (auto found = symbol ? symbols_.find(symbol->getName()) : symbols_.end(); found != symbols_.end()) {
       int32_t size = std::max<int32_t>(1, compilation_.layout().getTypeAllocSize(load->getType()));
       offset.constant /= size;
       for (Offset::Step &term : offset.terms)
         term.scale /= size;
       auto *element = dyn_cast<Instruction>(load->getPointerOperand());
-      return withUniformity(builder_.boundHandle(number, offset.emit(builder_)),
+      return withUniformity(builder_.boundHandle(found->second, offset.emit(builder_)),
                             element && element->hasMetadata("dx.nonuniform"));
     }
     return refuse(call, "createHandleForLib must take a load from the global of a resource in 'dx.resources'");
@@ -277,6 +278,8 @@ private:
   std::vector<Instruction *> instructions_;
   std::map<std::tuple<Type *, bool, uint32_t, uint32_t, std::string>, unsigned> bindings_;
   StringSet<> names_;
+  /// The described resources, by the names of their globals.
+  StringMap<unsigned> symbols_;
   /// The input's declarations of operations with handles, and their overloads.
   DenseMap<Function *, Type *> retired_;
   SmallVector<CallInst *> unannotated_;

@@ -85,10 +85,7 @@ private:
 } // namespace
 
 bool lowerSignatureAccess(Compilation &compilation, Function &function) {
-  std::vector<dxil::EntryPoint> &entries = compilation.interface.entryPoints;
-  auto entry =
-      find_if(entries, [&](const dxil::EntryPoint &candidate) { return candidate.function == function.getName(); });
-  SignatureLowering lowering(compilation, entry == entries.end() ? nullptr : &*entry);
+  SignatureLowering lowering(compilation, compilation.entryOf(function));
   for (Instruction *instruction : instructionsInOrder(function))
     if (auto *call = dyn_cast<CallInst>(instruction);
         call && is_contained({Intrinsic::dx_load_input, Intrinsic::dx_store_output}, call->getIntrinsicID()))

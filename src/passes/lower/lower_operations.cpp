@@ -186,10 +186,7 @@ private:
 
   /// A pixel is a helper if it covers no sample, or has been discarded.
   Value *isHelperLane() {
-    bool isPixel = any_of(compilation_.interface.entryPoints, [&](const dxil::EntryPoint &entry) {
-      return entry.stage == dxil::Stage::Pixel && entry.function == function_.getName();
-    });
-    if (!isPixel)
+    if (const dxil::EntryPoint *entry = compilation_.entryOf(function_); !entry || entry->stage != dxil::Stage::Pixel)
       return builder_.getFalse();
     if (!isHelper_) {
       IRBuilderBase::InsertPointGuard guard(builder_);

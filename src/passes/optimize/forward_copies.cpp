@@ -32,21 +32,8 @@ bool forwardUniformCopy(Compilation &compilation, AllocaInst &variable, const Ac
   auto *array = dyn_cast<ArrayType>(variable.getAllocatedType());
   if (!array || array->getNumElements() < 2 || accesses.stores.size() < array->getNumElements())
     return false;
-  const DataLayout &layout = compilation.layout();
-  auto constantIndex = [&](Instruction &access) -> std::optional<uint64_t> {
-    std::optional<uint64_t> offset = addressOf(accessedPointer(access), layout).offset;
-    uint64_t size = layout.getTypeAllocSize(array->getElementType());
-    bool isElement = offset && accessedType(access) == array->getElementType() && size && *offset % size == 0;
-    return isElement && *offset / size < array->getNumElements() ? std::optional(*offset / size) : std::nullopt;
-  };
-  SmallVector<Value *> elements(array->getNumElements());
-  for (StoreInst *store : accesses.stores) {
-    std::optional<uint64_t> index = constantIndex(*store);
-    if (!index || (elements[*index] && elements[*index] != store->getValueOperand()))
-      return false;
-    elements[*index] = store->getValueOperand();
-  }
-  if (!all_of(elements, [](Value *element) { return element && asUniform(element); }))
+  const SmallVector<Value *> elements = storedElements(accesses, *array).value_or(SmallVector<Value *>());
+  if (elements.empty() || !all_of(elements, [](Value *element) { return element && asUniform(element); }))
     return false;
   Uniform first = *asUniform(elements[0]);
   int64_t stride = asUniform(elements[1])->row - first.row;
@@ -56,13 +43,13 @@ bool forwardUniformCopy(Compilation &compilation, AllocaInst &variable, const Ac
       return false;
   for (LoadInst *load : accesses.loads)
     if (load->getType() != array->getElementType() ||
-        !(constantIndex(*load) || elementIndex(load->getPointerOperand(), variable)) ||
+        !(constantIndex(*load, *array) || elementIndex(load->getPointerOperand(), variable)) ||
         (load->getParent()->isEntryBlock() && load->comesBefore(first.handle)))
       return false;
 
   for (LoadInst *load : accesses.loads) {
     ir::Builder &builder = compilation.before(*load);
-    std::optional<uint64_t> known = constantIndex(*load);
+    std::optional<uint64_t> known = constantIndex(*load, *array);
     Value *index = known ? builder.getInt32(*known)
                          : builder.resize(elementIndex(load->getPointerOperand(), variable), builder.getInt32Ty());
     Value *row =

@@ -33,9 +33,9 @@ public:
       if (isa<AllocaInst>(instruction))
         split(instruction, nullptr);
     if (compilation_.isEntry(function_) && function_.use_empty())
-      for (GlobalVariable &global : compilation_.module.globals())
-        if (global.hasLocalLinkage() && global.getAddressSpace() == 0 && !global.isConstant())
-          split(global, global.getInitializer());
+      for (GlobalVariable *global : compilation_.globalsFor(function_))
+        if (global->hasLocalLinkage() && global->getAddressSpace() == 0 && !global->isConstant())
+          split(*global, global->getInitializer());
     if (slots_.empty())
       return false;
     for (Instruction *lifetime : lifetimes_)

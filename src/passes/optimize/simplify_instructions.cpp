@@ -78,7 +78,6 @@ public:
       : compilation_(compilation), function_(function), countsUses_(countsUses), dominators_(function),
         exits_(function.getMaxBlockNumber()), visited_(function.getMaxBlockNumber()) {
     dominators_.updateDFSNumbers();
-    latestByHash_.reserve(function.getInstructionCount());
   }
 
   bool run() {

@@ -12,7 +12,7 @@ namespace {
 constexpr uint64_t MaxTableLength = 1 << 16;
 
 /// The contents of an array whose every element is only ever given one number. Null for any other.
-Constant *constantContents(Type *type, const Accesses &accesses, const DataLayout &layout) {
+Constant *constantContents(Type *type, const Accesses &accesses) {
   auto *array = dyn_cast<ArrayType>(type);
   if (!array || array->getNumElements() > MaxTableLength ||
       !all_of(accesses.stores, [](StoreInst *store) { return ir::isNumber(store->getValueOperand()); }))
@@ -20,19 +20,11 @@ Constant *constantContents(Type *type, const Accesses &accesses, const DataLayou
   Type *element = array->getElementType();
   if (ir::scalarKind(element) == dxil::OperandType::Void)
     return nullptr;
-  uint64_t stride = layout.getTypeAllocSize(element);
-  SmallVector<Constant *> elements(array->getNumElements());
-  for (StoreInst *store : accesses.stores) {
-    auto *value = cast<Constant>(store->getValueOperand());
-    std::optional<uint64_t> offset = addressOf(store->getPointerOperand(), layout).offset;
-    if (!offset || value->getType() != element || *offset % stride || *offset / stride >= elements.size())
-      return nullptr;
-    Constant *earlier = std::exchange(elements[*offset / stride], value);
-    if (earlier && earlier != value)
-      return nullptr;
-  }
-  llvm::replace(elements, static_cast<Constant *>(nullptr), Constant::getNullValue(element));
-  return ConstantArray::get(array, elements);
+  std::optional<SmallVector<Value *>> stored = storedElements(accesses, *array);
+  if (!stored)
+    return nullptr;
+  auto orZero = [&](Value *value) { return value ? cast<Constant>(value) : Constant::getNullValue(element); };
+  return ConstantArray::get(array, to_vector(map_range(*stored, orZero)));
 }
 
 void eraseWrites(const Accesses &accesses) {
@@ -104,7 +96,7 @@ bool simplifyLocal(Compilation &compilation, AllocaInst &variable) {
   Accesses accesses = accessesOf(variable);
   if (accesses.escapes || accesses.loads.empty() || variable.isArrayAllocation() || variable.getAddressSpace() != 0)
     return false;
-  Constant *contents = constantContents(variable.getAllocatedType(), accesses, compilation.layout());
+  Constant *contents = constantContents(variable.getAllocatedType(), accesses);
   if (!contents) {
     if (compilation.options.optimize && forwardUniformCopy(compilation, variable, accesses))
       return true;
@@ -132,9 +124,8 @@ bool simplifyGlobal(Compilation &compilation, GlobalVariable &global) {
   if (isShared)
     return false;
   if (!accesses.stores.empty()) {
-    Constant *contents = isa<UndefValue>(global.getInitializer())
-                             ? constantContents(global.getValueType(), accesses, compilation.layout())
-                             : nullptr;
+    Constant *contents =
+        isa<UndefValue>(global.getInitializer()) ? constantContents(global.getValueType(), accesses) : nullptr;
     if (!contents)
       return false;
     eraseWrites(accesses);
@@ -156,8 +147,8 @@ bool simplifyVariables(Compilation &compilation, Function &function) {
     changed |= simplifyLocal(compilation, *variable);
   // Looking at every global for every helper function would take quadratic time.
   if (compilation.isEntry(function) || &function == &compilation.module.getFunctionList().front())
-    for (GlobalVariable &global : compilation.module.globals())
-      changed |= simplifyGlobal(compilation, global);
+    for (GlobalVariable *global : compilation.globalsFor(function))
+      changed |= simplifyGlobal(compilation, *global);
   return changed;
 }
 
