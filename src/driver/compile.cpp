@@ -104,11 +104,8 @@ private:
   llvm::Error actOnContainer() {
     llvm::ArrayRef<uint8_t> bytes = llvm::arrayRefFromStringRef(input_.getBuffer());
     Bytes inPdb;
-    if (dxil::isPdb(bytes)) {
-      if (llvm::Error error = dxil::readPdb(bytes).moveInto(inPdb))
-        return error;
-      bytes = inPdb;
-    }
+    if (llvm::Error error = dxil::replacePdbByContainer(bytes, inPdb))
+      return error;
     if (options_.action == Action::EditContainer) {
       llvm::Error error = editContainer(bytes, options_, *files_, result_);
       return error || options_.outputs.pdb.empty() ? std::move(error) : extractPdb(bytes, result_);

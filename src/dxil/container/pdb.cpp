@@ -122,4 +122,12 @@ llvm::Expected<Bytes> readPdb(llvm::ArrayRef<uint8_t> bytes) {
   return std::move(*container);
 }
 
+llvm::Error replacePdbByContainer(llvm::ArrayRef<uint8_t> &bytes, Bytes &storage) {
+  if (!isPdb(bytes))
+    return llvm::Error::success();
+  llvm::Error error = readPdb(bytes).moveInto(storage);
+  bytes = storage;
+  return error;
+}
+
 } // namespace dxkiln::dxil

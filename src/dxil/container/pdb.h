@@ -10,5 +10,7 @@ bool isPdb(llvm::ArrayRef<uint8_t> bytes);
 std::vector<uint8_t> writePdb(llvm::ArrayRef<uint8_t> container, const Digest &hash);
 /// The container in a PDB.
 llvm::Expected<std::vector<uint8_t>> readPdb(llvm::ArrayRef<uint8_t> bytes);
+/// Other bytes stay as they are. `storage` keeps a PDB's container.
+llvm::Error replacePdbByContainer(llvm::ArrayRef<uint8_t> &bytes, std::vector<uint8_t> &storage);
 
 } // namespace dxkiln::dxil

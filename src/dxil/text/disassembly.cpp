@@ -76,11 +76,8 @@ llvm::Expected<Module> summarize(llvm::raw_ostream &out, llvm::ArrayRef<uint8_t>
 
 llvm::Expected<std::string> disassemble(llvm::ArrayRef<uint8_t> bytes) {
   std::vector<uint8_t> inPdb;
-  if (isPdb(bytes)) {
-    if (llvm::Error error = readPdb(bytes).moveInto(inPdb))
-      return error;
-    bytes = inPdb;
-  }
+  if (llvm::Error error = replacePdbByContainer(bytes, inPdb))
+    return error;
   std::string text;
   llvm::raw_string_ostream out(text);
   llvm::Expected<Module> module = isContainer(bytes) ? summarize(out, bytes) : readBitcode(bytes);
