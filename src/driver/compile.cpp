@@ -220,7 +220,10 @@ private:
     const llvm::TimeTraceScope timed("validate");
     const dxil::Interface &interface = program.interface;
     const validate::Source source = isHlsl(options_, input_) ? validate::Source::Hlsl : validate::Source::Ir;
-    if (llvm::Error error = validate::asError(validate::validateModule(program.module, interface), source))
+    validate::Findings findings = validate::validateModule(program.module, interface);
+    if (findings.empty() && options_.finalize.keepReflection)
+      findings = validate::validateConstantBuffers(interface);
+    if (llvm::Error error = validate::asError(findings, source))
       return error;
     if (interface.stage == dxil::Stage::Library || interface.entryPoints.front().rootSignature.empty())
       return llvm::Error::success();

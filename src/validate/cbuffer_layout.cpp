@@ -1,5 +1,5 @@
 // Checks the offsets of the members of a constant buffer.
-#include "validate/cbuffer_layout.h"
+#include "validate/validator.h"
 
 #include "dxil/analysis/buffer_layout.h"
 
@@ -12,7 +12,9 @@ namespace dxkiln::validate {
 using namespace dxil;
 using Shape = DataType::Shape;
 
-const Field *findMisplacedMember(const Resource &resource, bool native16BitTypes) {
+/// A member that overlaps another, leaves its struct, or is an array that does not start a row. Null if there is none,
+/// or if the resource is no constant buffer with annotations.
+static const Field *findMisplacedMember(const Resource &resource, bool native16BitTypes) {
   if (resource.properties.resourceClass != ResourceClass::CBuffer || !resource.contents)
     return nullptr;
   llvm::SmallVector<const DataType *> pending = {resource.contents.get()};
@@ -43,6 +45,13 @@ const Field *findMisplacedMember(const Resource &resource, bool native16BitTypes
     }
   }
   return nullptr;
+}
+
+Findings validateConstantBuffers(const Interface &interface) {
+  for (const Resource &resource : interface.resources)
+    if (const Field *field = findMisplacedMember(resource, interface.native16BitTypes))
+      return {makeFinding(Rule::ConstantBufferLayout, "'" + field->name + "' in " + describe(resource))};
+  return {};
 }
 
 } // namespace dxkiln::validate

@@ -6,7 +6,7 @@
 #include "dxil/parts/parts.h"
 #include "dxil/program.h"
 #include "dxil/root_signature/root_signature.h"
-#include "validate/cbuffer_layout.h"
+
 #include "validate/pipeline_state.h"
 #include "validate/validator.h"
 
@@ -71,12 +71,10 @@ public:
     checkFlags();
     checkVersions();
     checkAnnotations();
-    for (const Resource &resource : interface_.resources) {
+    for (const Resource &resource : interface_.resources)
       if (resource.properties.kind == ResourceKind::CBuffer && resource.count != 1 && resource.dimensions.empty())
         report(Rule::BadResource, describe(resource) + " must be an array, or take one register");
-      if (const Field *field = findMisplacedMember(resource, interface_.native16BitTypes))
-        report(Rule::ConstantBufferLayout, "'" + field->name + "' in " + describe(resource));
-    }
+    llvm::append_range(findings_, validateConstantBuffers(interface_));
     // The parts are compared with what we would write, which takes a valid module.
     if (!findings_.empty())
       return;

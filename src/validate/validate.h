@@ -40,6 +40,9 @@ constexpr size_t MaxFindings = 50;
 /// Takes a finalized module, or one that was read, with its interface.
 Findings validateModule(const dxil::Module &module, const dxil::Interface &interface);
 
+/// The rule for the members of constant buffers, which holds only where the module itself describes them.
+Findings validateConstantBuffers(const dxil::Interface &interface);
+
 /// Also checks that the parts agree with the module, and the signature if there is one.
 /// An error if the container, its module or its metadata cannot be read.
 llvm::Expected<Findings> validateContainer(llvm::ArrayRef<uint8_t> bytes);

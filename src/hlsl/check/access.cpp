@@ -136,12 +136,16 @@ Expr *Checker::toIndex(Expr *index, uint32_t bound, bool mustBeInRange) {
   if (!index->type->isNumeric() || index->type->scalarCount != 1 || isScopedEnum(index->type))
     return error(index->location, "an index must be a scalar, not " + quote(index->type));
   Expr *converted = convert(index, types_.scalar(Scalar::Uint), Conversion::Explicit);
-  if (bound && index->isConstant && mustBeInRange) {
-    auto value = converted->kind == ExprKind::Literal ? converted->integer : host_.evaluate(*converted);
-    if (value && uint32_t(*value) >= bound)
-      return error(index->location, "index " + llvm::Twine(int32_t(*value)) + " is out of range: there are " +
-                                        llvm::Twine(bound) + " elements");
-  }
+  if (!bound || !index->isConstant || converted->isError())
+    return converted;
+  auto value = converted->kind == ExprKind::Literal ? converted->integer : host_.evaluate(*converted);
+  if (!value || uint32_t(*value) < bound)
+    return converted;
+  const std::string message =
+      "index " + std::to_string(int32_t(*value)) + " is out of range: there are " + std::to_string(bound) + " elements";
+  if (mustBeInRange)
+    return error(index->location, message);
+  diagnostics_.warning(index->location, "array-bounds", message, Gravity::Advice);
   return converted;
 }
 
@@ -172,7 +176,7 @@ Expr *Checker::indexObject(Location location, Expr *object, Expr *index) {
   return expr;
 }
 
-Expr *Checker::index(Location location, Expr *object, Expr *index) {
+Expr *Checker::index(Location location, Expr *object, Expr *index, bool isNarrowed) {
   if (object->isError() || index->isError())
     return invalid(location);
   if (Expr *overloaded = callOperator(location, "[]", {object, index}))
@@ -185,7 +189,7 @@ Expr *Checker::index(Location location, Expr *object, Expr *index) {
     Expr *whole = object->operands[0];
     if (whole->isAssignable && whole->type->isMatrix() && whole->type->scalar == type->scalar &&
         whole->type->scalarCount > 1) {
-      Expr *row = this->index(location, whole, toIndex(index, type->rows, true));
+      Expr *row = this->index(location, whole, toIndex(index, type->rows, true), isNarrowed);
       return row->isError() ? row : leadingComponents(row, types_.vector(type->scalar, type->columns));
     }
   }
@@ -197,7 +201,8 @@ Expr *Checker::index(Location location, Expr *object, Expr *index) {
   } else if (!type->isArray() && !type->in(Patch)) {
     return indexObject(location, object, index);
   }
-  index = toIndex(index, bound, options_.languageVersion > 2016 || !type->isArray());
+  // DXC looks only at the last step of an access, and shaders have such indices in branches that never run.
+  index = toIndex(index, bound, !type->isArray() || (options_.languageVersion > 2016 && !isNarrowed));
   if (index->isError())
     return index;
   Expr *expr = make(ExprKind::Index, location, element, {object, index});
@@ -205,7 +210,8 @@ Expr *Checker::index(Location location, Expr *object, Expr *index) {
   // An index may be in range only where the expression is meant to run.
   expr->isCheap &= index->isConstant || !type->isArray();
   const Variable *root = rootVariable(object);
-  bool isPrivate = root && !root->isGlobal() && !root->isGroupShared;
+  bool isStageInput = type->in(Patch) || (root && root->annotations.primitive != dxil::InputPrimitive::Undefined);
+  bool isPrivate = root && !root->isGlobal() && !root->isGroupShared && !isStageInput;
   effects->privateIndices += isPrivate && !index->isConstant;
   // Only a global array of resources can be indexed as the shader runs. A parameter may stand for one.
   if (root && type->hasObject && !index->isConstant && root->storage != Storage::Parameter)

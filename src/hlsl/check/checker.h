@@ -54,7 +54,8 @@ public:
   Expr *self(Location location);
   Expr *member(Location location, Expr *object, Name *name);
   Expr *field(Location location, Expr *object, const Field *field);
-  Expr *index(Location location, Expr *object, Expr *index);
+  /// `isNarrowed` says that a member or another index follows.
+  Expr *index(Location location, Expr *object, Expr *index, bool isNarrowed);
 
   // conversions.cpp
   bool canConvert(const Type *from, const Type *to, Conversion conversion = Conversion::Implicit);

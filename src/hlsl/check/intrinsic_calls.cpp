@@ -363,7 +363,8 @@ Expr *Checker::callIntrinsic(const Callee &callee, const IntrinsicMatch &match) 
   uint32_t scalars = match.result->scalarCount;
   for (const Expr *operand : operands)
     scalars = std::max(scalars, operand ? operand->type->scalarCount : 1);
-  effects->weight += expr->isConstant ? 0 : 2 * scalars + (callee.object ? 4 : 0);
+  // No constant makes a store go away.
+  effects->weight += expr->isConstant ? 0 : 2 * scalars + (!callee.object ? 0 : match.result->isVoid() ? 12 : 4);
   if (!match.resultIsLiteral)
     return expr;
   Scalar literal = isFloat(match.result->scalar) ? Scalar::LiteralFloat : Scalar::LiteralInt;

@@ -126,7 +126,8 @@ void Emitter::readAttributes(const Function &function) {
     reader.integers(reader.find("instance"), entry.geometry.instanceCount, 1, 32);
   }
   entry.earlyDepthStencil = reader.find("earlydepthstencil");
-  entry.waveOpsIncludeHelperLanes = reader.find("WaveOpsIncludeHelperLanes");
+  entry.waveOpsIncludeHelperLanes =
+      reader.find("WaveOpsIncludeHelperLanes") && stage == Stage::Pixel && options_.shaderModel >= dxil::Version{6, 7};
 
   llvm::ArrayRef<Token> defined = source_.rootSignatureTokens();
   if (!defined.empty() && options_.stage != Stage::Library)

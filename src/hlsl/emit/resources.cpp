@@ -273,14 +273,21 @@ void Resources::layOut(const ConstantBlock &block, Block &layout) {
     if (std::optional<unsigned> offset = fixedOffset(*member))
       fixed.emplace_back(offsets_[member] = *offset, member);
   llvm::sort(fixed, [](auto a, auto b) { return std::pair(a.first, a.second->id) < std::pair(b.first, b.second->id); });
+  // As in DXC, members may be views of the same bytes if they start together, and one may lie in another's padding.
+  BufferLayout withoutPadding;
+  const bool mayOverlap = block.location.isInvalid() || fixed.size() != layout.members.size();
+  uint64_t start = 0, taken = 0, takenBeforeStart = 0;
   for (auto [offset, member] : fixed) {
-    if (offset < end)
+    if (std::exchange(start, offset) != offset)
+      takenBeforeStart = taken;
+    taken = std::max(taken, offset + withoutPadding.sizeOf(member->type));
+    if (offset < takenBeforeStart && !mayOverlap)
       diagnostics_.error(member->location,
                          "'" + member->name->text + "' overlaps another member of its constant buffer");
     else if (registerLayout.place(offset, member->type) != offset)
       diagnostics_.error(member->location,
                          "'" + member->name->text + "' would cross a register's boundary at this offset");
-    end = offset + registerLayout.sizeOf(member->type);
+    end = std::max(end, offset + registerLayout.sizeOf(member->type));
   }
   // Values of minimum precision share no register with others.
   bool lastWasMinimum = false;

@@ -206,7 +206,7 @@ Expr *Parser::parsePostfix(Expr *expr) {
       llvm::SaveAndRestore brackets(inTemplateArguments_, false);
       Expr *index = parseExpression();
       expect(tok::r_square);
-      expr = check_.index(location, expr, index);
+      expr = check_.index(location, expr, index, at(tok::period) || at(tok::l_square));
     } else if (at(tok::plusplus) || at(tok::minusminus)) {
       expr = check_.increment(location, take().is(tok::plusplus) ? Operator::Add : Operator::Subtract, expr, true);
     } else if (at(tok::l_paren)) {

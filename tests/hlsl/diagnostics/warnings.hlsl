@@ -14,6 +14,15 @@ void f(float4 v, double d, int64_t wide) {
   a = (float3)v + (float)d;
 }
 
+//--- -WX
+float4 rows[2];
+Texture2D images[2];
+float f(bool never) {
+  return never ? rows[2].x : images[3].Load(0).x;
+//                    ^ warning: index 2 is out of range: there are 2 elements [-Warray-bounds]
+//                                  ^ warning: index 3 is out of range: there are 2 elements [-Warray-bounds]
+}
+
 //---
 Texture2D image < string name = "image"; >;
 //              ^ warning: this annotation of the effect framework is ignored [-Weffects-syntax]

@@ -24,6 +24,13 @@ cbuffer Placed {
   uint2 early : packoffset(c0.y);
   uint rows[2] : packoffset(c3);
 };
+// Members may start together, or lie in another's padding.
+cbuffer Views {
+  uint4 asRows[3] : packoffset(c0);
+  int2 asPair : packoffset(c0);
+  uint spread[2] : packoffset(c3);
+  uint inPadding : packoffset(c3.z);
+};
 uint loose;
 static uint notInTheBuffer = 9;
 uint3 alsoLoose;
@@ -46,6 +53,7 @@ void main() {
   copy.size.x += 100;
   show(copy.size); // is 136 37
   show(uint4(late, early, rows[U(1)])); // is 10 1 2 16
+  show(uint4(asRows[U(2)].y, asPair.y, spread[U(1)], inPadding)); // is 9 1 16 14
   show(uint3(fixedLoose, loose, alsoLoose.x)); // is 8 9 12
   Light whole = viewed;
   show(uint2(viewed.size.y, whole.color.z)); // is 5 2
