@@ -8,39 +8,62 @@ namespace {
 /// A condition's value, if that is a constant.
 using Truth = llvm::function_ref<std::optional<int64_t>(const Expr *)>;
 
-bool breaksOut(const Stmt *stmt) {
-  if (!stmt || stmt->kind == StmtKind::Loop || stmt->kind == StmtKind::Switch)
-    return false;
-  return stmt->kind == StmtKind::Break || llvm::any_of(stmt->children, breaksOut);
+/// How control can leave a statement that it has reached, other than by `return` and `continue`.
+struct Exits {
+  bool atEnd = false;
+  bool byBreak = false;
+};
+
+Exits exitsOf(const Stmt *stmt, Truth truth);
+
+/// Of a block, or of a switch whose labels `isEntry` picks.
+Exits exitsOfSequence(const Stmt &stmt, Truth truth, llvm::function_ref<bool(const Stmt &)> isEntry) {
+  Exits exits = {.atEnd = stmt.kind != StmtKind::Switch};
+  for (const Stmt *child : stmt.children) {
+    if (child->kind == StmtKind::Case) {
+      exits.atEnd |= isEntry(*child);
+    } else if (exits.atEnd) {
+      const Exits own = exitsOf(child, truth);
+      exits = {own.atEnd, own.byBreak || exits.byBreak};
+    }
+  }
+  return exits;
 }
 
-/// Whether control can come out at the end.
-bool canComplete(const Stmt *stmt, Truth truth) {
+Exits exitsOfSwitch(const Stmt &stmt, Truth truth) {
+  const std::optional<int64_t> chosen = truth(stmt.expr);
+  const Stmt *fallback = nullptr, *match = nullptr;
+  for (const Stmt *child : stmt.children) {
+    if (child->kind == StmtKind::Case && !child->expr)
+      fallback = child;
+    else if (child->kind == StmtKind::Case && chosen && truth(child->expr) == chosen)
+      match = child;
+  }
+  const Exits inner =
+      exitsOfSequence(stmt, truth, [&](const Stmt &label) { return !chosen || &label == (match ? match : fallback); });
+  return {inner.atEnd || inner.byBreak || !(match || fallback || stmt.expr->type->isEnum())};
+}
+
+Exits exitsOf(const Stmt *stmt, Truth truth) {
   if (!stmt)
-    return true;
+    return {.atEnd = true};
   switch (stmt->kind) {
   case StmtKind::Return:
-  case StmtKind::Break:
-  case StmtKind::Continue: return false;
+  case StmtKind::Continue: return {};
+  case StmtKind::Break: return {.byBreak = true};
   case StmtKind::If: {
-    std::optional<int64_t> test = truth(stmt->expr);
-    return (test != 0 && canComplete(stmt->children[0], truth)) || (test != 1 && canComplete(stmt->children[1], truth));
+    if (std::optional<int64_t> test = truth(stmt->expr))
+      return exitsOf(stmt->children[*test == 0], truth);
+    const Exits first = exitsOf(stmt->children[0], truth), second = exitsOf(stmt->children[1], truth);
+    return {first.atEnd || second.atEnd, first.byBreak || second.byBreak};
   }
-  case StmtKind::Loop:
-    if (breaksOut(stmt->children[0]))
-      return true;
-    return stmt->expr && truth(stmt->expr) != 1 && (stmt->loop->testsFirst || canComplete(stmt->children[0], truth));
-  default: break;
+  case StmtKind::Loop: {
+    const Exits body = exitsOf(stmt->children[0], truth);
+    return {body.byBreak || (stmt->expr && truth(stmt->expr) != 1 && (stmt->loop->testsFirst || body.atEnd))};
   }
-  bool completes = stmt->kind != StmtKind::Switch;
-  bool hasDefault = false;
-  for (const Stmt *child : stmt->children) {
-    hasDefault |= child->kind == StmtKind::Case && !child->expr;
-    completes = child->kind == StmtKind::Case || (completes && canComplete(child, truth));
+  case StmtKind::Switch: return exitsOfSwitch(*stmt, truth);
+  default: return exitsOfSequence(*stmt, truth, [](const Stmt &) { return true; });
   }
-  if (stmt->kind != StmtKind::Switch)
-    return completes;
-  return completes || llvm::any_of(stmt->children, breaksOut) || !(hasDefault || stmt->expr->type->isEnum());
 }
 
 /// Finds a way out of a function that has not so much as named a variable.
@@ -98,7 +121,7 @@ void Checker::checkFunctionBody(const Function &checked, Location end) {
   if (diagnostics_.hasErrors())
     return;
   auto truth = [&](const Expr *test) { return test->isConstant ? host_.evaluate(*test) : std::nullopt; };
-  if (!checked.result->isVoid() && canComplete(checked.body, truth))
+  if (!checked.result->isVoid() && exitsOf(checked.body, truth).atEnd)
     diagnostics_.warning(end, "return-type", quote(checked.name) + " can reach its end without returning a value",
                          Gravity::Error);
   for (const Variable *parameter : checked.parameters) {

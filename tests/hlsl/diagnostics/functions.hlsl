@@ -37,6 +37,33 @@ int maybe(bool b) {
 //<< error: 'maybe' can reach its end without returning a value [-Wreturn-type]
 
 //---
+// Only the paths that can run count.
+int idleBreaks(int x) {
+  switch (x) {
+  case 0: return 1; break;
+  default: if (x > 0) return 2; else return 3; break;
+  }
+}
+int neverLeft(int x) {
+  for (;;) {
+    if (false) break;
+    if (++x > 9) { return x; break; }
+  }
+}
+int chosen() {
+  switch (1u) {
+  case 0: break;
+  case 1: return 1;
+  }
+}
+int missed() {
+  switch (2) {
+  case 1: return 1;
+  }
+}
+//<< error: 'missed' can reach its end without returning a value [-Wreturn-type]
+
+//---
 void two(int a, float b);
 //   ^ note: this one fits
 //   ^ note: this one does not fit
