@@ -8,26 +8,12 @@ import argparse
 import shlex
 import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
-from run import BENCH, command_lines, manifest_and_folder, peak_megabytes
+from run import BENCH, command_lines, elapsed_seconds, manifest_and_folder, peak_megabytes
 
 DXC, COLD, UNCHANGED, ONE_THREAD = "`xargs -P2 dxc`", "Cold batch, `-j2`", "Nothing changed, `-j2`", "Cold batch, `-j1`"
-
-
-def elapsed_seconds(command: list[str], folder: Path) -> float:
-    with tempfile.TemporaryFile() as log:
-        start = time.perf_counter()
-        status = subprocess.run(command, cwd=folder, stdout=log, stderr=log, check=False).returncode
-        seconds = time.perf_counter() - start
-        if status != 0:
-            log.seek(0)
-            sys.exit(f"{shlex.join(command)} failed in {folder}:\n{log.read()[-2000:].decode(errors='replace')}")
-    return seconds
 
 
 def time_dxc(dxc: str, manifest: Path, folder: Path, scratch: Path) -> float:

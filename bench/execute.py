@@ -5,7 +5,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from run import BENCH, count_instructions, elapsed_milliseconds
+from run import BENCH, count_instructions, elapsed_seconds
 
 
 def main() -> None:
@@ -21,7 +21,7 @@ def main() -> None:
         choices: dict[str, list[str]] = {"one core": ["-j", "1"], "all cores": []}
         for label, cores in choices.items():
             command = [dxkiln, "run", "--quiet", *cores, "execute/grade.yaml", shader]
-            times = [elapsed_milliseconds(command) for _ in range(max(options.runs, 1))]
+            times = [1000 * elapsed_seconds(command) for _ in range(max(options.runs, 1))]
             print(f"| {label} | {statistics.median(times):.0f} |", flush=True)
 
 

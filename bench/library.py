@@ -16,7 +16,8 @@ from ctypes import byref, c_char_p, c_int32, c_size_t, c_uint32, c_void_p, c_wch
 from pathlib import Path
 from typing import Any
 
-BENCH = Path(__file__).resolve().parent
+from run import BENCH, command_lines
+
 COMPILER = ("73e22d93-e6ce-47f3-b5bf-f0664f39c1b0", "228b4687-5a6a-4730-900c-9702b2203f54")
 UTILS = ("6245d6af-66e0-48fd-80b4-4d271796748c", "4605c4cb-2019-492a-ada4-65f20bb7d67f")
 RESULT = "58346cda-dde7-4497-9461-6f87af5e0659"
@@ -97,12 +98,11 @@ def main() -> None:
     headings = ["shader", "dxkiln (ms)", *(["DXC (ms)", "speed-up"] if options.dxc else [])]
     print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
     rows = []
-    lines = options.shaders.read_text().splitlines()
+    lines = command_lines(options.shaders)
     with contextlib.chdir(options.shaders.parent):
-        for line in lines:
-            if arguments := shlex.split(line, comments=True):
-                rows.append(measure(libraries, arguments, options.runs))
-                print_row(f"`{line}`", rows[-1])
+        for arguments in lines:
+            rows.append(measure(libraries, arguments, options.runs))
+            print_row(f"`{shlex.join(arguments)}`", rows[-1])
     print_row("geometric mean", [statistics.geometric_mean(column) for column in zip(*rows)])
 
 

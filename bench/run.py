@@ -35,10 +35,15 @@ def run(command: list[str], folder: Path = BENCH) -> subprocess.CompletedProcess
     return result
 
 
-def elapsed_milliseconds(command: list[str], folder: Path = BENCH) -> float:
-    start = time.perf_counter()
-    run(command, folder)
-    return (time.perf_counter() - start) * 1000
+def elapsed_seconds(command: list[str], folder: Path = BENCH) -> float:
+    with tempfile.TemporaryFile() as log:
+        start = time.perf_counter()
+        status = subprocess.run(command, cwd=folder, stdout=log, stderr=log, check=False).returncode
+        seconds = time.perf_counter() - start
+        if status != 0:
+            log.seek(0)
+            sys.exit(f"{shlex.join(command)} failed in {folder}:\n{log.read()[-2000:].decode(errors='replace')}")
+    return seconds
 
 
 def peak_megabytes(command: list[str], folder: Path = BENCH) -> float:
@@ -53,7 +58,7 @@ def count_instructions(command: list[str], folder: Path = BENCH) -> int:
 def measure(compilers: list[str], arguments: list[str], folder: Path, runs: int) -> list[Figures]:
     with tempfile.TemporaryDirectory() as scratch:
         commands = [[compiler, *arguments, "-Fo", f"{scratch}/out.dxil"] for compiler in compilers]
-        rounds = [[elapsed_milliseconds(command, folder) for command in commands] for _ in range(runs)]
+        rounds = [[1000 * elapsed_seconds(command, folder) for command in commands] for _ in range(runs)]
         return [Figures(statistics.median(times), peak_megabytes(command, folder), count_instructions(command, folder))
                 for command, times in zip(commands, zip(*rounds))]
 
