@@ -7,6 +7,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Toolchain.cmake)
+include(cmake/Tuning.cmake)
 include(cmake/Library.cmake)
 
 foreach(folder support dxil ir hlsl passes validate reflect execute driver)

@@ -7,6 +7,7 @@ target_precompile_headers(dxkiln REUSE_FROM precompiled_ir)
 # The cache of batches tells builds apart by this hash. A Windows program's header has its time of linking.
 if(NOT WIN32)
   target_link_options(dxkiln PRIVATE LINKER:--build-id=sha1)
+  dxkiln_order_functions(dxkiln)
 endif()
 if(DXKILN_STATIC AND NOT WIN32)
   target_link_options(dxkiln PRIVATE -static)

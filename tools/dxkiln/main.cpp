@@ -78,7 +78,7 @@ int main(int argc, char **argv) {
     status = report(dxkiln::inputError("cannot write to standard output: " + llvm::outs().error().message()));
     llvm::outs().clear_error();
   }
-#if LLVM_ADDRESS_SANITIZER_BUILD
+#if LLVM_ADDRESS_SANITIZER_BUILD || defined(__LLVM_INSTR_PROFILE_GENERATE)
   return static_cast<int>(status);
 #else
   // Nothing is left to flush, and tearing LLVM's globals down is a measurable share of a small compile.

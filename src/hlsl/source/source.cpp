@@ -223,17 +223,18 @@ void Source::readAll(std::vector<Token> &tokens) {
   for (preprocessor.Lex(token); token.isNot(tok::eof); preprocessor.Lex(token)) {
     if (token.isAnnotation())
       continue;
+    // Built in place: copying a token that has just been assembled stalls the processor.
+    const Location location = token.getLocation();
     if (token.isLiteral()) {
-      tokens.push_back(
-          {token.getLocation(), token.getKind(), Keyword::None, intern(preprocessor.getSpelling(token, buffer))});
+      tokens.emplace_back(location, token.getKind(), Keyword::None, intern(preprocessor.getSpelling(token, buffer)));
     } else if (clang::IdentifierInfo *identifier = token.getIdentifierInfo()) {
       Name *name = nameOf(*identifier, names_);
-      tokens.push_back({token.getLocation(), tok::identifier, name->keyword, name});
+      tokens.emplace_back(location, tok::identifier, name->keyword, name);
     } else {
       // Two halves of `>>` can each close a template's arguments.
       if (token.is(tok::greatergreater))
-        tokens.push_back({token.getLocation(), tok::greatergreater});
-      tokens.push_back({token.getLocation(), token.is(tok::greatergreater) ? tok::greater : token.getKind()});
+        tokens.emplace_back(location, tok::greatergreater);
+      tokens.emplace_back(location, token.is(tok::greatergreater) ? tok::greater : token.getKind());
     }
   }
   tokens.push_back({token.getLocation(), tok::eof});
