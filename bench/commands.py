@@ -19,6 +19,14 @@ from run import BENCH, command_lines, elapsed_seconds, manifest_and_folder, run
 Job = tuple[str, list[str], list[list[str]]]
 
 
+def succeeds(command: list[str], folder: Path) -> bool:
+    """At `-Od`, DXC refuses some shaders, and does not finish others."""
+    try:
+        return subprocess.run(command, cwd=folder, capture_output=True, timeout=20).returncode == 0
+    except subprocess.TimeoutExpired:
+        return False
+
+
 def jobs_for(arguments: list[str], folder: Path, scratch: str) -> Iterator[Job]:
     container, listing, output = (f"{scratch}/{name}" for name in ("in.dxil", "in.ll", "out.dxil"))
     run(["dxc", *arguments, "-Fo", container], folder)
@@ -26,7 +34,7 @@ def jobs_for(arguments: list[str], folder: Path, scratch: str) -> Iterator[Job]:
     compiling = [*arguments, "-Fo", output]
     if any(word.startswith("lib_") for word in arguments):
         yield "`-T lib_6_*` | `dxc`", compiling, [["dxc", *compiling]]
-    if subprocess.run(["dxc", "-Od", *compiling], cwd=folder, capture_output=True).returncode == 0:
+    if succeeds(["dxc", "-Od", *compiling], folder):
         yield "`-Od` | `dxc -Od`", ["-Od", *compiling], [["dxc", "-Od", *compiling]]
     yield "`dis` | `dxc -dumpbin`", ["dis", container], [["dxc", "-dumpbin", container]]
     yield "`validate` | `dxv`", ["validate", container], [["dxv", container]]
