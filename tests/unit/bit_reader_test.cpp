@@ -80,6 +80,15 @@ private:
     return fields;
   }
 
+  static void writeRecord(llvm::BitstreamWriter &writer, unsigned id, const llvm::BitCodeAbbrev &abbreviation,
+                          llvm::ArrayRef<uint64_t> record) {
+    const unsigned last = abbreviation.getNumOperandInfos() - 1;
+    const Operand &tail = abbreviation.getOperandInfo(last);
+    if (tail.isLiteral() || tail.getEncoding() != Operand::Blob)
+      return writer.EmitRecordWithAbbrev(id, record);
+    writer.EmitRecordWithBlob(id, record.take_front(last), std::string(record.begin() + last, record.end()));
+  }
+
   void writeBlock(llvm::BitstreamWriter &writer, unsigned depth) {
     writer.EnterSubblock(BlockId, CodeWidth);
     entries.emplace_back(Entry::Block, BlockId, Fields());
@@ -93,7 +102,7 @@ private:
       } else if (choice < 5 && !known.empty()) {
         const unsigned index = below(known.size());
         const Fields record = recordFor(*known[index]);
-        writer.EmitRecordWithAbbrev(llvm::bitc::FIRST_APPLICATION_ABBREV + index, record);
+        writeRecord(writer, llvm::bitc::FIRST_APPLICATION_ABBREV + index, *known[index], record);
         entries.emplace_back(Entry::Record, record[0], Fields(record.begin() + 1, record.end()));
       } else {
         Fields fields(below(10));
