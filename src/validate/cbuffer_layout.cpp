@@ -48,10 +48,11 @@ static const Field *findMisplacedMember(const Resource &resource, bool native16B
 }
 
 Findings validateConstantBuffers(const Interface &interface) {
+  Findings findings;
   for (const Resource &resource : interface.resources)
     if (const Field *field = findMisplacedMember(resource, interface.native16BitTypes))
-      return {makeFinding(Rule::ConstantBufferLayout, "'" + field->name + "' in " + describe(resource))};
-  return {};
+      findings.push_back(makeFinding(Rule::ConstantBufferLayout, "'" + field->name + "' in " + describe(resource)));
+  return findings;
 }
 
 } // namespace dxkiln::validate

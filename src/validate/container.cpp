@@ -6,7 +6,6 @@
 #include "dxil/parts/parts.h"
 #include "dxil/program.h"
 #include "dxil/root_signature/root_signature.h"
-
 #include "validate/pipeline_state.h"
 #include "validate/validator.h"
 
@@ -74,7 +73,9 @@ public:
     for (const Resource &resource : interface_.resources)
       if (resource.properties.kind == ResourceKind::CBuffer && resource.count != 1 && resource.dimensions.empty())
         report(Rule::BadResource, describe(resource) + " must be an array, or take one register");
-    llvm::append_range(findings_, validateConstantBuffers(interface_));
+    for (Finding &finding : validateConstantBuffers(interface_))
+      if (findings_.size() < MaxFindings)
+        findings_.push_back(std::move(finding));
     // The parts are compared with what we would write, which takes a valid module.
     if (!findings_.empty())
       return;

@@ -98,7 +98,6 @@ ExitStatus compileCommand(Arguments arguments) {
   if (printsListing(*options))
     options->outputs.listing = "-";
   options->skipTeardown = !LLVM_ADDRESS_SANITIZER_BUILD;
-
   return compile(*options);
 }
 

@@ -9,11 +9,14 @@ namespace dxkiln::passes {
 llvm::Expected<std::unique_ptr<llvm::Module>> parseModule(llvm::MemoryBufferRef input, llvm::LLVMContext &context,
                                                           bool tracksLocations = false);
 
-bool isBitcodeFile(llvm::MemoryBufferRef input);
-
-/// The same for bitcode that nothing has checked, on which LLVM's reader may crash. `context` must be unused.
+/// The same for bitcode, with an error where LLVM's reader crashes. `context` must be unused.
+llvm::Expected<std::unique_ptr<llvm::Module>> parseBitcodeSafely(llvm::MemoryBufferRef input,
+                                                                 llvm::LLVMContext &context);
+/// That again, for bitcode that our own reader has not been through.
 llvm::Expected<std::unique_ptr<llvm::Module>> parseUncheckedBitcode(llvm::MemoryBufferRef input,
                                                                     llvm::LLVMContext &context);
+
+bool isBitcodeFile(llvm::MemoryBufferRef input);
 
 /// Removes all debug information if its source locations cannot be followed safely.
 void dropUnsoundDebugInfo(llvm::Module &module);

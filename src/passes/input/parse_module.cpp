@@ -11,7 +11,6 @@
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
-
 #include <llvm/Support/SourceMgr.h>
 
 namespace dxkiln::passes {

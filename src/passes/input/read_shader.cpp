@@ -25,7 +25,7 @@ Error readContainer(MemoryBufferRef input, LLVMContext &context, ir::Shader &sha
   dxil::Container container = cantFail(dxil::readContainer(bytes));
   dxil::ProgramPart part = cantFail(dxil::readProgramPart(container.find("DXIL")->data));
   if (Error error =
-          parseModule({toStringRef(part.bitcode), input.getBufferIdentifier()}, context).moveInto(shader.module))
+          parseBitcodeSafely({toStringRef(part.bitcode), input.getBufferIdentifier()}, context).moveInto(shader.module))
     return error;
   shader.interface = std::move(program->interface);
   restorePointeeTypes(program->module, *shader.module);

@@ -72,6 +72,10 @@ const char *screen(MemoryBufferRef input) {
 Expected<std::unique_ptr<Module>> parseUncheckedBitcode(MemoryBufferRef input, LLVMContext &context) {
   if (const char *fault = screen(input))
     return inputError(Twine("cannot read the bitcode: ") + fault);
+  return parseBitcodeSafely(input, context);
+}
+
+Expected<std::unique_ptr<Module>> parseBitcodeSafely(MemoryBufferRef input, LLVMContext &context) {
   // The handlers of signals belong to the whole process, so they are ours only for this moment.
   static std::mutex handlers;
   const std::scoped_lock lock(handlers);

@@ -8,7 +8,6 @@
 
 #include <llvm/ADT/BitVector.h>
 #include <llvm/IR/Dominators.h>
-
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace dxkiln::passes {

@@ -145,8 +145,11 @@ bool simplifyVariables(Compilation &compilation, Function &function) {
       locals.push_back(variable);
   for (AllocaInst *variable : locals)
     changed |= simplifyLocal(compilation, *variable);
-  // Looking at every global for every helper function would take quadratic time.
-  if (compilation.isEntry(function) || &function == &compilation.module.getFunctionList().front())
+  // Looking at every global for every function would take quadratic time.
+  if (&function == &compilation.module.getFunctionList().front())
+    for (GlobalVariable &global : compilation.module.globals())
+      changed |= simplifyGlobal(compilation, global);
+  else if (compilation.isEntry(function))
     for (GlobalVariable *global : compilation.globalsFor(function))
       changed |= simplifyGlobal(compilation, *global);
   return changed;
